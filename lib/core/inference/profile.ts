@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+/** What a probe saw a server do with one model. Stored with the model and with each run. */
+export const serverProfile = z.object({
+  family: z.enum(["vllm", "sglang", "llama.cpp", "ollama", "tgi", "openai", "azure", "built-in"]),
+  /** Changes when other weights are served under the same name, and not on a mere restart. */
+  identity: z.string(),
+  /** Whether the server takes an exact text prompt, and whether it takes chat messages. */
+  completion: z.boolean(),
+  chat: z.boolean(),
+  /** How many first-token candidates came back for each kind of prompt; 0 for none. */
+  topTokens: z.object({ completion: z.number(), chat: z.number() }),
+  /** How the log-likelihood of given text can be had, if at all. */
+  continuations: z.enum(["prompt-logprobs", "forced-tokens"]).nullable(),
+  contextLength: z.number().nullable(),
+  /** Whether the model reasons before it answers in chat. */
+  thinking: z.boolean(),
+  /** Set when the server runs this many requests at once and each slot caches only its own last prompt. */
+  slots: z.number().nullable(),
+});
+
+export type ServerProfile = z.infer<typeof serverProfile>;
