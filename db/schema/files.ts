@@ -1,0 +1,25 @@
+import { bigint, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import { bytes, createdAt, randomId } from "@/db/columns";
+import { users } from "./accounts";
+
+export const files = pgTable("files", {
+  id: randomId(),
+  /** A label, never a path. */
+  name: text().notNull(),
+  /** Null until the last chunk is stored. */
+  size: bigint({ mode: "number" }),
+  ownerId: uuid().references(() => users.id),
+  createdAt: createdAt(),
+});
+
+export const fileChunks = pgTable(
+  "file_chunks",
+  {
+    fileId: uuid()
+      .notNull()
+      .references(() => files.id, { onDelete: "cascade" }),
+    position: integer().notNull(),
+    data: bytes().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.fileId, table.position] })],
+);

@@ -1,0 +1,82 @@
+import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
+import { createdAt, jsonText, randomId } from "@/db/columns";
+import type { TaskDefinition } from "@/lib/core/harness/definition";
+import type { PromptPrefix } from "@/lib/core/harness/question";
+import type { TaskShape } from "@/lib/core/scoring/shape";
+import { users } from "./accounts";
+import { datasets, datasetVersions } from "./datasets";
+
+/** The task and group files that users stored. The shipped ones are read from tasks/. */
+export const tasks = pgTable("tasks", {
+  id: randomId(),
+  name: text().notNull().unique(),
+  source: text().notNull(),
+  /** The stored copy of the host files that the source names, which the portal never reads itself. */
+  datasetId: uuid().references(() => datasets.id),
+  ownerId: uuid().references(() => users.id),
+  updatedAt: createdAt(),
+});
+
+/** Immutable: a definition with its data. Every score belongs to one. */
+export const taskVersions = pgTable(
+  "task_versions",
+  {
+    id: randomId(),
+    taskName: text().notNull(),
+    number: integer().notNull(),
+    hash: text().notNull(),
+    source: text().notNull(),
+    definition: jsonText<TaskDefinition>().notNull(),
+    datasetVersionId: integer()
+      .notNull()
+      .references(() => datasetVersions.id),
+    createdAt: createdAt(),
+  },
+  (table) => [unique().on(table.taskName, table.number), unique().on(table.hash)],
+);
+
+/** A task version's rendered questions at one number of examples, shared by all its runs. */
+export const promptSets = pgTable(
+  "prompt_sets",
+  {
+    id: integer().primaryKey().generatedByDefaultAsIdentity(),
+    taskVersionId: uuid()
+      .notNull()
+      .references(() => taskVersions.id),
+    shots: integer().notNull(),
+    rotated: boolean().notNull(),
+    /** Rows, not counting their rotations. */
+    size: integer().notNull(),
+    subjects: jsonText<string[]>().notNull(),
+    shape: jsonText<TaskShape>().notNull(),
+  },
+  (table) => [unique().on(table.taskVersionId, table.shots, table.rotated)],
+);
+
+export const promptPrefixes = pgTable(
+  "prompt_prefixes",
+  {
+    promptSetId: integer().notNull(),
+    id: integer().notNull(),
+    prefix: jsonText<PromptPrefix>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.promptSetId, table.id] })],
+);
+
+export const questions = pgTable(
+  "questions",
+  {
+    promptSetId: integer().notNull(),
+    position: integer().notNull(),
+    variant: integer().notNull(),
+    prefixId: integer().notNull(),
+    subject: text(),
+    text: text().notNull(),
+    /** The question's other fields, as JSON. */
+    details: text().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.promptSetId, table.position, table.variant] }),
+    index("questions_by_prefix").on(table.promptSetId, table.prefixId, table.position, table.variant),
+  ],
+);
