@@ -1,0 +1,41 @@
+import type { jobs } from "@/db/schema/jobs";
+
+export type Job = typeof jobs.$inferSelect;
+
+export interface BatchPlan {
+  key: string;
+  /** Batches that name the same resource take turns in the queue, leaving workers free for others. */
+  resource?: string;
+}
+
+export interface Stage {
+  stage: string;
+  unit?: string;
+  done?: number;
+  total?: number | null;
+}
+
+export interface StepContext {
+  job: Job;
+  /** Aborts when the job is cancelled or the worker is stopping. */
+  signal: AbortSignal;
+  /** Shows progress that has no stored result to commit with, such as a download. */
+  report(stage: Stage): void;
+  /** Tells the runner that a paused batch is working again. */
+  unpause(): Promise<void>;
+}
+
+export type StepOutcome = "finished" | "more" | { paused: string };
+
+/**
+ * One kind of long work. A plan or step may be cut off at any point and run again, by any worker, so
+ * both are idempotent. Throwing a `Refusal` fails the job with its message.
+ */
+export interface JobKind {
+  plan(context: StepContext): Promise<{ batches: BatchPlan[]; stage?: Stage }>;
+  /** Works on one batch, and returns "more" after some seconds if it can, so that other jobs get a turn. */
+  step(batchKey: string, context: StepContext): Promise<StepOutcome>;
+}
+
+/** Kinds by name, each loaded when it is first needed. */
+export type JobKinds = Record<string, () => Promise<JobKind>>;

@@ -1,0 +1,13 @@
+import { type AnyRouter, lazy, type RouterClient } from "@orpc/server";
+
+/** A feature is loaded when first called, so that a command loads only what it needs. */
+function feature<Operations extends AnyRouter>(load: () => Promise<{ operations: Operations }>) {
+  return lazy(async () => ({ default: (await load()).operations }));
+}
+
+/** Every operation, listed once. Pages, actions, REST and the command line all call through it. */
+export const router = {
+  jobs: feature(() => import("@/lib/features/jobs")),
+};
+
+export type Api = RouterClient<typeof router>;
