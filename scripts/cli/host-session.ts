@@ -1,0 +1,17 @@
+import { createRouterClient } from "@orpc/server";
+import { OPERATOR } from "@/lib/core/access/actor";
+import { jobKinds } from "@/lib/job-kinds";
+import { openInstallation } from "@/lib/platform/installation";
+import { attendJob } from "@/lib/platform/jobs/attend";
+import { router } from "@/lib/router";
+import type { OpenSession } from "./session";
+
+export async function openSession(): Promise<OpenSession> {
+  const installation = await openInstallation();
+  return {
+    api: createRouterClient(router, { context: { identify: async () => OPERATOR, attendsJobs: true } }),
+    remote: false,
+    attend: (jobId, stop) => attendJob(jobKinds, jobId, stop),
+    close: installation.close,
+  };
+}

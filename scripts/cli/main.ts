@@ -1,0 +1,30 @@
+import { Command, CommanderError } from "commander";
+import { messageOf } from "@/lib/core/errors";
+import manifest from "@/package.json";
+import { addServeCommands } from "./commands/serve";
+import { say } from "./output";
+
+const BAD_INPUT = ["invalid", "not_found", "conflict", "too_large"];
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  say(`milbench: ${messageOf(error)}`);
+  return BAD_INPUT.includes((error as { code?: string }).code ?? "") ? 2 : 1;
+}
+
+const program = new Command("milbench")
+  .description("Evaluate language models on your own domain.")
+  .version(manifest.version)
+  .showHelpAfterError("Add --help to see the options and an example.")
+  .exitOverride();
+
+addServeCommands(program);
+
+// A reader such as `head` may close the pipe early; the command still shuts down in order.
+process.stdout.on("error", () => {});
+
+await program.parseAsync().catch((error) => {
+  process.exitCode = exitCodeFor(error);
+});
+// Idle connections would keep the process alive, so it ends itself once its output is written.
+process.stdout.write("", () => process.exit());

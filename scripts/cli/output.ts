@@ -1,0 +1,22 @@
+/** Names come from users and servers, and must not steer the terminal. */
+export function plain(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
+}
+
+export function printJson(document: unknown): void {
+  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+}
+
+/** Messages go to stderr, so that stdout holds the result alone. */
+export function say(message: string): void {
+  process.stderr.write(`${plain(message)}\n`);
+}
+
+export function printTable(header: string[], rows: string[][]): void {
+  const lines = [header, ...rows].map((cells) => cells.map((cell) => plain(cell).replaceAll("\n", " ")));
+  const widths = header.map((_, at) => Math.max(...lines.map((cells) => cells[at]?.length ?? 0)));
+  for (const cells of lines) {
+    const padded = cells.map((cell, at) => cell.padEnd(widths[at] ?? 0));
+    process.stdout.write(`${padded.join("  ").trimEnd()}\n`);
+  }
+}

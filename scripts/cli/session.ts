@@ -1,0 +1,28 @@
+import type { Api } from "@/lib/router";
+
+export interface Session {
+  /** Whether the operations run on a remote portal, which cannot see this host's files. */
+  remote: boolean;
+  /** Sees a job through: on the host it runs here, and a portal's own workers need no help. */
+  attend(jobId: string, stop: AbortSignal): Promise<void>;
+}
+
+export interface OpenSession extends Session {
+  api: Api;
+  close(): Promise<void>;
+}
+
+/** Gives a command its operations: in this process as the operator or, with MILBENCH_URL, over REST. */
+export async function withApi<Result>(
+  work: (api: Api, session: Session) => Promise<Result>,
+): Promise<Result> {
+  const { openSession } = process.env.MILBENCH_URL
+    ? await import("./remote-session")
+    : await import("./host-session");
+  const session = await openSession();
+  try {
+    return await work(session.api, session);
+  } finally {
+    await session.close();
+  }
+}

@@ -1,0 +1,4 @@
+import { work } from "./cli/work";
+
+await work();
+process.exit(0);
