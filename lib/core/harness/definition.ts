@@ -36,6 +36,31 @@ export interface PromptLayout {
   exampleDelimiter: string;
 }
 
+/** How a row becomes text. A string is a column's name or a template. */
+export interface RowTemplates {
+  text: string | number;
+  target: string | number | (string | number)[];
+  choices: string | string[] | null;
+  replyPrefix: string | null;
+}
+
+export interface ExampleRules {
+  sampler: "default" | "first_n";
+  /** Examples have the question's own value in this column. */
+  filterColumn: string | null;
+  /** Rows written in the file, as JSON text. */
+  samples: string[] | null;
+  /** Whether lm-evaluation-harness draws one example too many here, in case it draws the question. */
+  drawsSpare: boolean;
+  templates: RowTemplates;
+}
+
+export interface OptionRules {
+  /** The path of a list of option texts, or one path for each option. */
+  source: string | string[];
+  shuffleSeed: number | null;
+}
+
 /** A task file, checked and with its defaults filled in. Plain JSON: it is stored and hashed. */
 export interface TaskDefinition {
   name: string;
@@ -52,4 +77,13 @@ export interface TaskDefinition {
   shots: number | null;
   layout: PromptLayout;
   scoring: ScoringRules;
+  description: string;
+  templates: RowTemplates;
+  examples: ExampleRules;
+  /** Null when the prompt shows no options, or the file does not reveal where they come from. */
+  options: OptionRules | null;
+  /** The values to keep by column, or a template that prints True for the rows to keep. */
+  rowFilter: Record<string, string[]> | string | null;
+  subjectColumn: string | null;
+  tagColumns: string[];
 }

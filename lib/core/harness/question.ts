@@ -1,6 +1,8 @@
 /** A solved example, rendered. */
 export interface Example {
   text: string;
+  /** The start of the reply, before the answer (`gen_prefix`). */
+  replyPrefix?: string;
   answer: string;
 }
 
