@@ -1,0 +1,34 @@
+/** Looks at the first `count` items or more of a stream of batches; `all` still gives every item, once. */
+export async function peek<T>(
+  batches: AsyncGenerator<T[]>,
+  count: number,
+): Promise<{ head: T[]; all: AsyncGenerator<T[]> }> {
+  const read: T[][] = [];
+  for (let seen = 0; seen < count; ) {
+    const next = await batches.next();
+    if (next.done) break;
+    read.push(next.value);
+    seen += next.value.length;
+  }
+  async function* all(): AsyncGenerator<T[]> {
+    try {
+      yield* read.splice(0);
+      yield* batches;
+    } finally {
+      await batches.return(undefined);
+    }
+  }
+  return { head: read.flat(), all: all() };
+}
+
+/** The first `count` items or more. The stream is closed. */
+export async function firstOf<T>(batches: AsyncIterable<T[]>, count: number): Promise<T[]> {
+  const items: T[][] = [];
+  let seen = 0;
+  for await (const batch of batches) {
+    items.push(batch);
+    seen += batch.length;
+    if (seen >= count) break;
+  }
+  return items.flat();
+}

@@ -1,0 +1,48 @@
+import { columnNames, firstTableRow, isBlank, misalignment, type TableRow } from "@/lib/core/banks/table";
+import { peek } from "./batches";
+import { badLine } from "./refusals";
+import type { DataFile } from "./source";
+
+/** As many rows as the `datasets` library looks at to type a column. */
+const TYPING_ROWS = 10_000;
+/** JSON's own grammar, so that `007` and `+1` stay text. */
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d{1,2})?$/;
+const BOOLEAN = /^(?:true|false)$/i;
+
+function cellWriter(sample: string[]): (cell: string) => string {
+  const values = sample.map((cell) => cell.trim()).filter(Boolean);
+  const kind = [NUMBER, BOOLEAN].find((pattern) => values.length && values.every((v) => pattern.test(v)));
+  if (!kind) return JSON.stringify;
+  return (cell) => {
+    const value = cell.trim();
+    if (kind.test(value)) return kind === BOOLEAN ? value.toLowerCase() : value;
+    return value ? JSON.stringify(cell) : "null";
+  };
+}
+
+/** Turns a table with a header into rows. A column of numbers or of true and false is typed; all else is text. */
+export async function* tableToRows(
+  file: DataFile,
+  table: AsyncGenerator<TableRow[]>,
+): AsyncGenerator<string[]> {
+  const { head, all } = await peek(table, TYPING_ROWS);
+  const header = firstTableRow(head.slice(0, 100));
+  if (!header) return;
+  const body = head.filter((row) => row.line > header.line);
+  const columns = columnNames(header.cells).map((name, index) => {
+    const sample = body.map((row) => row.cells[index] ?? "");
+    const unused = isBlank(header.cells[index]) && sample.every(isBlank);
+    return { name, key: `${JSON.stringify(name)}:`, index, unused, write: cellWriter(sample) };
+  });
+  const toRow = (row: TableRow): string => {
+    const problem = misalignment(row, columns.length);
+    if (problem) throw badLine(file, row.line, problem);
+    let text = "";
+    for (const { key, index, unused, write } of columns) {
+      const cell = row.cells[index] ?? "";
+      if (!unused || !isBlank(cell)) text += `${text ? "," : ""}${key}${write(cell)}`;
+    }
+    return `{${text}}`;
+  };
+  for await (const rows of all) yield rows.filter((row) => row.line > header.line).map(toRow);
+}
