@@ -11,7 +11,7 @@ const config: NextConfig = {
   typescript: { ignoreBuildErrors: true },
   // Nothing here may reach outside a closed network, or write into the checkout.
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  experimental: { agentUpgrade: false, authInterrupts: true, serverActions: { bodySizeLimit: "10mb" } },
 };
 
 export default config;

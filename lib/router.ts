@@ -7,6 +7,7 @@ function feature<Operations extends AnyRouter>(load: () => Promise<{ operations:
 
 /** Every operation, listed once. Pages, actions, REST and the command line all call through it. */
 export const router = {
+  files: feature(() => import("@/lib/features/files")),
   jobs: feature(() => import("@/lib/features/jobs")),
 };
 

@@ -13,6 +13,7 @@ const variables = z.object({
   MILBENCH_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
   MILBENCH_HOST: z.string().default("127.0.0.1"),
   MILBENCH_PUBLIC_URL: webUrl.optional(),
+  MILBENCH_TRUSTED_PROXIES: z.string().default(""),
   MILBENCH_POSTGRES_BIN: z.string().optional(),
   MILBENCH_URL: webUrl.optional(),
   MILBENCH_TOKEN: z.string().optional(),

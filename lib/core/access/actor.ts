@@ -9,6 +9,8 @@ export interface UserActor {
   /** For an API token, only the roles that both the token and its owner hold now. */
   roles: Role[];
   via: "session" | "token";
+  /** Set when `via` is "session". */
+  sessionId?: string;
   /** The network address that the request came from. */
   address: string | null;
 }

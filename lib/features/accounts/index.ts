@@ -1,0 +1,2 @@
+export { findSession, identifyToken } from "./identify";
+export { issueFirstAdministratorLink } from "./links";

@@ -1,0 +1,2 @@
+export { exportMarking, markedFileName } from "./marking";
+export { readSettings, type StoredSettings, writeSetting } from "./store";

@@ -1,0 +1,33 @@
+import { inArray } from "drizzle-orm";
+import { type Database, db } from "@/db/client";
+import { settings } from "@/db/schema/settings";
+import type { Markings, Provider, SignInSettings } from "./schemas";
+
+export interface StoredSettings {
+  signIn: SignInSettings;
+  markings: Markings;
+  provider: (Provider & { encryptedSecret: string }) | null;
+}
+
+const DEFAULTS: StoredSettings = {
+  signIn: { passwords: true, policy: "nist", idleMinutes: 15, adminIdleMinutes: 10, sessionHours: 12 },
+  markings: { banner: "", bannerColor: "green", consentNotice: "" },
+  provider: null,
+};
+
+export async function readSettings(tx: Database = db()): Promise<StoredSettings> {
+  const rows = await tx
+    .select()
+    .from(settings)
+    .where(inArray(settings.key, Object.keys(DEFAULTS)));
+  return { ...DEFAULTS, ...Object.fromEntries(rows.map((row) => [row.key, row.value])) };
+}
+
+export async function writeSetting<Key extends keyof StoredSettings>(
+  tx: Database,
+  key: Key,
+  value: StoredSettings[Key],
+): Promise<void> {
+  await tx.delete(settings).where(inArray(settings.key, [key]));
+  if (value) await tx.insert(settings).values({ key, value });
+}
