@@ -1,5 +1,6 @@
-import { type AnyPgColumn, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import { type AnyPgColumn, boolean, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
 import { createdAt, jsonText, moment, randomId } from "@/db/columns";
+import type { TopToken } from "@/lib/core/inference/model";
 import type { ServerProfile } from "@/lib/core/inference/profile";
 import { users } from "./accounts";
 
@@ -7,8 +8,16 @@ export const servers = pgTable("servers", {
   id: randomId(),
   url: text().notNull().unique(),
   encryptedKey: text(),
+  /** Set while it is only a proposal, which is never contacted. */
+  proposedAt: moment(),
+  /** Set while a request for clearance waits. */
+  clearanceAskedAt: moment(),
+  /** Who made the waiting proposal or request, and what they said. */
+  askedBy: text(),
+  note: text(),
   /** When an administrator cleared it for close-hold questions. */
   clearedAt: moment(),
+  clearedBy: text(),
   createdAt: createdAt(),
 });
 
@@ -19,11 +28,18 @@ export const models = pgTable("models", {
   parentId: uuid().references((): AnyPgColumn => models.id, { onDelete: "set null" }),
   /** The trainer who may evaluate it. */
   ownerId: uuid().references(() => users.id),
-  /** The name that its servers know it by or, on the built-in runner, its Hub name or path. */
+  /** The name that its first server knew it by or, on the built-in runner, its Hub name or path. */
   reference: text().notNull(),
   hosting: text().$type<"server" | "built-in">().notNull(),
+  /** What all of its replicas can do. */
   profile: jsonText<ServerProfile>(),
+  /** How its weights continue one fixed text, which a new replica must match. */
+  fingerprint: jsonText<TopToken[]>(),
+  /** The last probe found only other weights where this model was. */
+  displaced: boolean().notNull().default(false),
   probedAt: moment(),
+  /** A removed model that has results is kept for them. */
+  archivedAt: moment(),
   createdAt: createdAt(),
 });
 
@@ -35,7 +51,15 @@ export const modelReplicas = pgTable(
       .references(() => models.id, { onDelete: "cascade" }),
     serverId: uuid()
       .notNull()
-      .references(() => servers.id),
+      .references(() => servers.id, { onDelete: "cascade" }),
+    /** The name that this server knows the model by. */
+    servedName: text().notNull(),
+    /** What this server did when it last had the model's weights. */
+    profile: jsonText<ServerProfile>().notNull(),
+    /** At the last probe it served other weights, so it gets no questions. */
+    displaced: boolean().notNull().default(false),
+    /** Why the last probe got no answer. */
+    problem: text(),
   },
   (table) => [primaryKey({ columns: [table.modelId, table.serverId] })],
 );

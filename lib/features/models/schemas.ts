@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { serverProfile } from "@/lib/core/inference/profile";
+
+export const MAX_REPLICAS = 32;
+
+function line(what: string, longest: number) {
+  return z
+    .string()
+    .trim()
+    .min(1, `Enter ${what}.`)
+    .max(longest, `Use at most ${longest} characters.`)
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Use one line of plain text.");
+}
+
+export const modelName = line("a name", 300);
+export const servedName = line("the name that the server knows the model by", 250);
+export const localReference = line("a Hugging Face name, such as HuggingFaceTB/SmolLM2-135M-Instruct", 1000);
+export const serverUrl = line("the server's URL, such as http://gpu-1:8000", 2000);
+export const requestNote = line("a note", 500);
+/** Empty stands for no key. */
+export const apiKey = z
+  .string()
+  .trim()
+  .max(8192, "Use at most 8,192 characters.")
+  .regex(/^[!-~]*$/, "A key has no spaces, line breaks or accented letters. Paste the key alone.");
+
+export const MODEL_KINDS = ["base", "fine-tuned"] as const;
+export const byId = z.object({ id: z.uuid() });
+
+export const modelDetails = z.object({
+  name: modelName,
+  kind: z.enum(MODEL_KINDS),
+  parentId: z.uuid().nullable(),
+  ownerId: z.uuid().nullable(),
+});
+export type ModelDetails = z.infer<typeof modelDetails>;
+
+export const replicaChoice = z.object({ serverId: z.uuid(), servedName });
+export type ReplicaChoice = z.infer<typeof replicaChoice>;
+
+const named = z.object({ id: z.uuid(), name: z.string() });
+
+export const modelSummary = named.extend({
+  kind: z.enum(MODEL_KINDS),
+  hosting: z.enum(["server", "built-in"]),
+  parent: named.nullable(),
+  owner: named.nullable(),
+  /** As of the last probe. "displaced": other weights are served in its place. */
+  status: z.enum(["ready", "unprobed", "degraded", "unreachable", "displaced", "archived"]),
+  /** Whether every replica may be sent close-hold questions. */
+  cleared: z.boolean(),
+  /** Whether the caller may evaluate it. */
+  evaluable: z.boolean(),
+  profile: serverProfile.omit({ identity: true }).nullable(),
+  probedAt: z.iso.datetime().nullable(),
+  /** These three say where a model is, and are empty for those who may not see servers. */
+  reference: z.string().nullable(),
+  urls: z.array(z.string()),
+  replicas: z.array(
+    z.object({
+      serverId: z.uuid(),
+      url: z.string(),
+      servedName: z.string(),
+      cleared: z.boolean(),
+      problem: z.string().nullable(),
+    }),
+  ),
+});
+export type ModelSummary = z.infer<typeof modelSummary>;
+
+export const serverSummary = z.object({
+  id: z.uuid(),
+  url: z.string(),
+  hasKey: z.boolean(),
+  approved: z.boolean(),
+  clearance: z.object({ by: z.string().nullable(), at: z.iso.datetime() }).nullable(),
+  /** What waits for an administrator. A proposal may ask for clearance too. */
+  request: z
+    .object({
+      approval: z.boolean(),
+      clearance: z.boolean(),
+      by: z.string().nullable(),
+      note: z.string().nullable(),
+      at: z.iso.datetime(),
+    })
+    .nullable(),
+  models: z.array(named.extend({ servedName: z.string() })),
+});
+export type ServerSummary = z.infer<typeof serverSummary>;
+
+export interface UnclearedServer {
+  serverId: string;
+  url: string;
+}

@@ -1,0 +1,79 @@
+import { eq } from "drizzle-orm";
+import type { Database } from "@/db/client";
+import { only } from "@/db/rows";
+import { users } from "@/db/schema/accounts";
+import { models } from "@/db/schema/models";
+import type { Actor } from "@/lib/core/access/actor";
+import { Refusal } from "@/lib/core/errors";
+import { recordAudit } from "@/lib/platform/audit";
+import { isNameTaken, type Model } from "./registry";
+import type { ModelDetails } from "./schemas";
+
+const invalid = (field: string, message: string) => new Refusal("invalid", message, { details: { field } });
+
+async function checkParent(tx: Database, parentId: string, childId?: string): Promise<void> {
+  const parents = new Map((await tx.select().from(models)).map((model) => [model.id, model.parentId]));
+  if (!parents.has(parentId))
+    throw invalid("parentId", "That parent model has been removed. Choose another.");
+  for (let ancestor: string | null | undefined = parentId; ancestor; ancestor = parents.get(ancestor)) {
+    if (ancestor === childId) {
+      throw invalid(
+        "parentId",
+        "A model cannot descend from itself. Choose a parent that was not made from it.",
+      );
+    }
+  }
+}
+
+/** Checks the details that are given, for a new model or for `existing`. */
+export async function checkDetails(
+  tx: Database,
+  details: Partial<ModelDetails>,
+  existing?: Model,
+): Promise<void> {
+  const { name, parentId, ownerId } = details;
+  if (name && (await isNameTaken(tx, name, existing?.id))) {
+    const message = `A model, in use or archived, is already named "${name}". Choose another name.`;
+    throw new Refusal("conflict", message, { details: { field: "name" } });
+  }
+  if (parentId) await checkParent(tx, parentId.toLowerCase(), existing?.id);
+  if (ownerId && ownerId !== existing?.ownerId) {
+    const [owner] = await tx.select({ roles: users.roles }).from(users).where(eq(users.id, ownerId));
+    if (!owner?.roles.includes("trainer"))
+      throw invalid("ownerId", "A model's owner must have the trainer role.");
+  }
+}
+
+/** The first of these names that is free, or else the last with a number. */
+export async function freeName(tx: Database, ...names: [string, ...string[]]): Promise<string> {
+  for (let place = 0; ; place++) {
+    const name = names[place] ?? `${names.at(-1)} (${place - names.length + 2})`;
+    if (!(await isNameTaken(tx, name))) return name;
+  }
+}
+
+export async function insertModel(
+  tx: Database,
+  actor: Actor,
+  values: typeof models.$inferInsert,
+  urls: string[],
+): Promise<Model> {
+  await checkDetails(tx, values);
+  const probedAt = values.profile ? new Date() : null;
+  const model = only(
+    await tx
+      .insert(models)
+      .values({ ...values, probedAt })
+      .returning(),
+  );
+  const { kind, parentId, ownerId, reference } = model;
+  const details = { kind, parentId, ownerId, reference, urls };
+  await recordAudit(tx, actor, { action: "model.add", object: model, details });
+  return model;
+}
+
+export async function unarchive(tx: Database, actor: Actor, model: Model): Promise<void> {
+  if (!model.archivedAt) return;
+  await tx.update(models).set({ archivedAt: null }).where(eq(models.id, model.id));
+  await recordAudit(tx, actor, { action: "model.restore", object: model });
+}
