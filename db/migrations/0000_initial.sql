@@ -181,6 +181,10 @@ CREATE TABLE "jobs" (
 CREATE TABLE "model_replicas" (
 	"model_id" uuid NOT NULL,
 	"server_id" uuid NOT NULL,
+	"served_name" text NOT NULL,
+	"profile" text NOT NULL,
+	"displaced" boolean DEFAULT false NOT NULL,
+	"problem" text,
 	CONSTRAINT "model_replicas_model_id_server_id_pk" PRIMARY KEY("model_id","server_id")
 );
 --> statement-breakpoint
@@ -193,7 +197,10 @@ CREATE TABLE "models" (
 	"reference" text NOT NULL,
 	"hosting" text NOT NULL,
 	"profile" text,
+	"fingerprint" text,
+	"displaced" boolean DEFAULT false NOT NULL,
 	"probed_at" timestamp with time zone,
+	"archived_at" timestamp with time zone,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "models_name_unique" UNIQUE("name")
 );
@@ -202,7 +209,12 @@ CREATE TABLE "servers" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"url" text NOT NULL,
 	"encrypted_key" text,
+	"proposed_at" timestamp with time zone,
+	"clearance_asked_at" timestamp with time zone,
+	"asked_by" text,
+	"note" text,
 	"cleared_at" timestamp with time zone,
+	"cleared_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "servers_url_unique" UNIQUE("url")
 );
@@ -280,7 +292,7 @@ ALTER TABLE "files" ADD CONSTRAINT "files_owner_id_users_id_fk" FOREIGN KEY ("ow
 ALTER TABLE "job_batches" ADD CONSTRAINT "job_batches_job_id_jobs_id_fk" FOREIGN KEY ("job_id") REFERENCES "public"."jobs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "jobs" ADD CONSTRAINT "jobs_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_replicas" ADD CONSTRAINT "model_replicas_model_id_models_id_fk" FOREIGN KEY ("model_id") REFERENCES "public"."models"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "model_replicas" ADD CONSTRAINT "model_replicas_server_id_servers_id_fk" FOREIGN KEY ("server_id") REFERENCES "public"."servers"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "model_replicas" ADD CONSTRAINT "model_replicas_server_id_servers_id_fk" FOREIGN KEY ("server_id") REFERENCES "public"."servers"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "models" ADD CONSTRAINT "models_parent_id_models_id_fk" FOREIGN KEY ("parent_id") REFERENCES "public"."models"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "models" ADD CONSTRAINT "models_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "prompt_sets" ADD CONSTRAINT "prompt_sets_task_version_id_task_versions_id_fk" FOREIGN KEY ("task_version_id") REFERENCES "public"."task_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
