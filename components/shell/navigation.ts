@@ -1,0 +1,73 @@
+import {
+  Boxes,
+  Database,
+  FlaskConical,
+  House,
+  ListChecks,
+  type LucideIcon,
+  ScrollText,
+  Server,
+  Settings,
+  Trophy,
+  Users,
+} from "lucide-react";
+import { type Permission, type Role, rolesAllow } from "@/lib/core/access/permissions";
+
+export interface NavigationEntry {
+  label: string;
+  href: string;
+  icon: LucideIcon;
+  permission: Permission;
+  /** Another path whose pages belong under this entry. */
+  also?: string;
+}
+
+const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
+  {
+    entries: [
+      { label: "Home", href: "/", icon: House, permission: "account:own" },
+      {
+        label: "Leaderboard",
+        href: "/leaderboard",
+        also: "/boards",
+        icon: Trophy,
+        permission: "boards:view",
+      },
+      {
+        label: "Evaluations",
+        href: "/evaluations",
+        also: "/runs",
+        icon: FlaskConical,
+        permission: "evaluations:run",
+      },
+    ],
+  },
+  {
+    title: "Library",
+    entries: [
+      { label: "Models", href: "/models", icon: Boxes, permission: "models:view" },
+      { label: "Servers", href: "/servers", icon: Server, permission: "servers:propose" },
+      { label: "Tasks", href: "/tasks", icon: ListChecks, permission: "tasks:view" },
+      { label: "Datasets", href: "/datasets", icon: Database, permission: "datasets:manage" },
+    ],
+  },
+  {
+    title: "Administration",
+    entries: [
+      { label: "Users", href: "/admin/users", icon: Users, permission: "users:manage" },
+      { label: "Settings", href: "/admin/settings", icon: Settings, permission: "settings:manage" },
+      { label: "Audit log", href: "/admin/audit-log", icon: ScrollText, permission: "audit-log:view" },
+    ],
+  },
+];
+
+export function navigationFor(roles: readonly Role[]) {
+  return NAVIGATION.map(({ title, entries }) => ({
+    title,
+    entries: entries.filter((entry) => rolesAllow(roles, entry.permission)),
+  })).filter((section) => section.entries.length > 0);
+}
+
+export function isCurrent({ href, also }: Pick<NavigationEntry, "href" | "also">, pathname: string): boolean {
+  return [href, also].some((path) => path && (pathname === path || pathname.startsWith(`${path}/`)));
+}

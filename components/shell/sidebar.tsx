@@ -1,0 +1,86 @@
+"use client";
+
+import { CircleUser, LogOut, Menu, X } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { useState } from "react";
+import { Button } from "@/components/ui/button";
+import type { Role } from "@/lib/core/access/permissions";
+import { Logo } from "./logo";
+import { isCurrent, navigationFor } from "./navigation";
+import { ThemeToggle } from "./theme-toggle";
+
+export interface SidebarProps {
+  user: { name: string; email: string; roles: readonly Role[] };
+  signOut: () => void | Promise<void>;
+}
+
+const ITEM =
+  "flex w-full items-center gap-3 rounded-lg px-3 py-2 font-medium hover:bg-subtle aria-[current]:bg-brand-soft aria-[current]:text-brand-strong";
+
+/** A column beside the page on a laptop; a bar with a menu above it on a tablet. */
+export function Sidebar({ user, signOut }: SidebarProps) {
+  const pathname = usePathname();
+  const [open, setOpen] = useState(false);
+  const linkTo = (entry: { href: string; also?: string }) => ({
+    href: entry.href,
+    prefetch: false,
+    className: ITEM,
+    onClick: () => setOpen(false),
+    "aria-current": isCurrent(entry, pathname) ? ("page" as const) : undefined,
+  });
+  return (
+    <header className="flex shrink-0 flex-col border-b bg-surface lg:sticky lg:top-(--banner) lg:h-[calc(100dvh-2*var(--banner))] lg:w-56 lg:overflow-y-auto lg:border-r lg:border-b-0 print:hidden">
+      <div className="flex h-16 shrink-0 items-center justify-between px-5">
+        <Link href="/" prefetch={false} className="flex">
+          <Logo />
+        </Link>
+        <Button
+          variant="secondary"
+          className="lg:hidden"
+          icon={open ? <X /> : <Menu />}
+          aria-expanded={open}
+          onClick={() => setOpen(!open)}
+        >
+          Menu
+        </Button>
+      </div>
+      <div className={`${open ? "flex" : "hidden"} grow flex-col justify-between gap-4 lg:flex`}>
+        <nav aria-label="Main" className="grid gap-5 px-3 pt-1 sm:max-lg:grid-cols-3">
+          {navigationFor(user.roles).map(({ title, entries }) => (
+            <div key={title ?? ""}>
+              {title && <p className="px-3 pb-1.5 font-medium text-muted text-xs">{title}</p>}
+              <ul className="space-y-0.5">
+                {entries.map((entry) => (
+                  <li key={entry.href}>
+                    <Link {...linkTo(entry)}>
+                      <entry.icon />
+                      {entry.label}
+                    </Link>
+                  </li>
+                ))}
+              </ul>
+            </div>
+          ))}
+        </nav>
+        <div className="grid grid-cols-1 items-center gap-0.5 border-t p-3 sm:max-lg:grid-cols-3">
+          <Link {...linkTo({ href: "/account" })}>
+            <CircleUser />
+            <span className="min-w-0">
+              <span className="sr-only">Account: </span>
+              <span className="block truncate text-strong">{user.name}</span>
+              <span className="block truncate font-normal text-muted text-xs">{user.email}</span>
+            </span>
+          </Link>
+          <ThemeToggle className={ITEM} />
+          <form action={signOut}>
+            <button type="submit" className={ITEM}>
+              <LogOut />
+              Sign out
+            </button>
+          </form>
+        </div>
+      </div>
+    </header>
+  );
+}

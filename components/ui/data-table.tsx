@@ -1,0 +1,133 @@
+"use client";
+
+import {
+  createSortedRowModel,
+  type RowData,
+  rowSortingFeature,
+  tableFeatures,
+  useTable,
+} from "@tanstack/react-table";
+import { Table, TableBody, TableCell, TableHead, TableHeaderCell, TableRow } from "@tremor/react";
+import { ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+
+export interface Column<Row> {
+  id: string;
+  header: ReactNode;
+  cell: (row: Row) => ReactNode;
+  /** Makes the column sortable. Rows without a value come last in either direction. */
+  sortValue?: (row: Row) => string | number | null | undefined;
+  align?: "right";
+  className?: string;
+  /** Lays out the header around its sort button, to add a tooltip or a control. */
+  wrapHeader?: (button: ReactNode) => ReactNode;
+}
+
+interface DataTableProps<Row> {
+  /** Names the table for screen readers. */
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  rowKey: (row: Row) => string;
+  initialSort?: { id: string; desc: boolean };
+  /** Shown in place of a table without rows. */
+  empty?: ReactNode;
+}
+
+const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
+const collator = new Intl.Collator("en", { numeric: true });
+
+function compare(a: unknown, b: unknown): number {
+  return typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b));
+}
+
+const DIRECTIONS = {
+  asc: { name: "ascending", icon: <ArrowUp className="size-3.5" /> },
+  desc: { name: "descending", icon: <ArrowDown className="size-3.5" /> },
+  none: { name: undefined, icon: <ChevronsUpDown className="size-3.5 opacity-60 print:hidden" /> },
+} as const;
+
+/** Use it from a client component, since columns hold functions. It sits well in `<Card flush>`. */
+export function DataTable<Row extends RowData>({
+  label,
+  columns,
+  rows,
+  rowKey,
+  initialSort,
+  empty,
+}: DataTableProps<Row>) {
+  const table = useTable({
+    features,
+    // TanStack caches a row's values, so new columns need new rows.
+    // biome-ignore lint/correctness/useExhaustiveDependencies: see above
+    data: useMemo(() => [...rows], [rows, columns]),
+    columns: useMemo(
+      () =>
+        columns.map(({ id, sortValue }) => ({
+          id,
+          accessorFn: (row: Row) => sortValue?.(row) ?? undefined,
+          enableSorting: Boolean(sortValue),
+          sortDescFirst: rows.some((row) => typeof sortValue?.(row) === "number"),
+          sortUndefined: "last" as const,
+          sortFn: (a: { original: Row }, b: { original: Row }) =>
+            compare(sortValue?.(a.original), sortValue?.(b.original)),
+        })),
+      [columns, rows],
+    ),
+    getRowId: rowKey,
+    enableSortingRemoval: false,
+    initialState: { sorting: initialSort ? [initialSort] : [] },
+  });
+  if (rows.length === 0 && empty) return empty;
+
+  const layout = ({ align }: Column<Row>) =>
+    `px-3 first:pl-5 last:pr-5 ${align ? "text-right tabular-nums" : ""}`;
+  return (
+    <Table aria-label={label} className="relative print:overflow-visible">
+      <TableHead>
+        <TableRow className="border-b">
+          {columns.map((column) => {
+            const sorter = table.getColumn(column.id);
+            const direction = DIRECTIONS[sorter?.getIsSorted() || "none"];
+            const heading = column.sortValue ? (
+              <button
+                type="button"
+                onClick={sorter?.getToggleSortingHandler()}
+                className="inline-flex min-h-6 items-center gap-1 rounded hover:text-strong"
+              >
+                {column.header}
+                {direction.icon}
+              </button>
+            ) : (
+              column.header
+            );
+            return (
+              <TableHeaderCell
+                key={column.id}
+                scope="col"
+                aria-sort={direction.name}
+                className={`py-2.5 text-muted text-xs aria-[sort]:text-strong ${layout(column)}`}
+              >
+                {column.wrapHeader ? column.wrapHeader(heading) : heading}
+              </TableHeaderCell>
+            );
+          })}
+        </TableRow>
+      </TableHead>
+      <TableBody>
+        {table.getRowModel().rows.map((row) => (
+          <TableRow key={row.id} className="break-inside-avoid hover:bg-page/60">
+            {columns.map((column) => (
+              <TableCell
+                key={column.id}
+                className={`whitespace-normal py-3 ${layout(column)} ${column.className ?? ""}`}
+              >
+                {column.cell(row.original)}
+              </TableCell>
+            ))}
+          </TableRow>
+        ))}
+      </TableBody>
+    </Table>
+  );
+}
