@@ -17,6 +17,12 @@ export const serverProfile = z.object({
   thinking: z.boolean(),
   /** Set when the server runs this many requests at once and each slot caches only its own last prompt. */
   slots: z.number().nullable(),
+  /** Whether continuations can also follow chat messages, which takes a route to the chat template. */
+  chatContinuations: z.boolean().optional(),
+  /** Whether the chat template itself opens the reasoning, so that replies begin inside it. */
+  templateOpensReasoning: z.boolean().optional(),
+  /** Request fields that this model refuses in chat, as OpenAI's reasoning models do. */
+  refusedFields: z.array(z.string()).optional(),
 });
 
 export type ServerProfile = z.infer<typeof serverProfile>;

@@ -1,5 +1,5 @@
 export { outboundFetch } from "./outbound-fetch";
-export { readJson, readText } from "./read-body";
+export { parseJson, readJson, readText } from "./read-body";
 export {
   OutboundFailure,
   type OutboundOptions,

@@ -1,0 +1,51 @@
+import type {
+  ChatMessage,
+  ContinuationScore,
+  Generation,
+  Prompt,
+  TopToken,
+} from "@/lib/core/inference/model";
+import type { ServerProfile } from "@/lib/core/inference/profile";
+import type { Connection } from "./connection";
+
+export type Family = ServerProfile["family"];
+
+export interface Target {
+  connection: Connection;
+  model: string;
+  family: Family;
+  refusedFields: string[];
+}
+
+export interface Ask {
+  maxTokens: number;
+  temperature: number;
+  topP?: number;
+  stop?: string[];
+  /** How many candidates for the first token to ask for. */
+  top?: number;
+  /** Asks the chat template to skip reasoning, where the server can. */
+  noThinking?: boolean;
+}
+
+/** A reply as the server gave it: reasoning may still be in the text, and `top` may be empty. */
+export interface Completion extends Generation {
+  top: TopToken[];
+}
+
+export interface ContinuationRequest {
+  context: string;
+  continuation: string;
+  /** The context came from `applyTemplate`. */
+  templated: boolean;
+}
+
+/** How one family of servers is spoken to. A missing member is something that it cannot do. */
+export interface Dialect {
+  complete(prompt: Prompt, ask: Ask): Promise<Completion>;
+  /** Another way to the top tokens, for a server that omits them when the first is not whole text. */
+  recoverTop?(prompt: Prompt, ask: Ask): Promise<TopToken[]>;
+  tokenize?(text: string, addSpecial: boolean): Promise<number[] | null>;
+  applyTemplate?(messages: ChatMessage[]): Promise<string>;
+  score?(request: ContinuationRequest): Promise<ContinuationScore>;
+}

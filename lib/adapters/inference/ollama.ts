@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { ModelFailure } from "@/lib/core/inference/failure";
+import type { Prompt } from "@/lib/core/inference/model";
+import type { Ask, Completion, Dialect, Target } from "./dialect";
+import { listedPosition, ranked } from "./logprobs";
+
+const thinking = z.string().optional();
+const nativeReply = z.object({
+  done: z.boolean(),
+  done_reason: z.string().optional(),
+  response: z.string().optional(),
+  thinking,
+  message: z.object({ content: z.string(), thinking }).optional(),
+  logprobs: z.array(listedPosition).nullish(),
+});
+
+const RECOVERY_SEEDS = [1, 2, 3, 4];
+
+/** Only Ollama's own routes return logprobs for an exact prompt, and can be told not to cut it. */
+export function ollamaDialect(target: Target): Dialect {
+  return {
+    complete: (prompt, ask) => complete(target, prompt, ask),
+
+    // Ollama drops the logprobs of an end-of-text token or part of a character. They are taken before
+    // sampling, so drawing almost evenly from the best forty brings back the same candidates.
+    async recoverTop(prompt, ask) {
+      for (const seed of RECOVERY_SEEDS) {
+        const { top } = await complete(
+          target,
+          prompt,
+          { ...ask, temperature: 100 },
+          { seed, top_k: 40, min_p: 0 },
+        );
+        if (top.length > 0) return top;
+      }
+      return [];
+    },
+  };
+}
+
+async function complete(
+  { connection, model }: Target,
+  prompt: Prompt,
+  ask: Ask,
+  sampling?: object,
+): Promise<Completion> {
+  const raw = typeof prompt === "string";
+  const body = {
+    model,
+    ...(raw ? { prompt, raw } : { messages: prompt }),
+    stream: false,
+    truncate: false,
+    shift: false,
+    think: raw || ask.noThinking ? false : undefined,
+    ...(ask.top && { logprobs: true, top_logprobs: ask.top }),
+    options: {
+      num_predict: ask.maxTokens,
+      temperature: ask.temperature,
+      top_p: ask.topP ?? 1,
+      // Ollama penalises repeats by default, which would change even a greedy reply.
+      repeat_penalty: 1,
+      presence_penalty: 0,
+      frequency_penalty: 0,
+      stop: ask.stop?.length ? ask.stop : undefined,
+      ...sampling,
+    },
+  };
+  const reply = await connection.post(raw ? "/api/generate" : "/api/chat", body, nativeReply, ask.maxTokens);
+  // An empty prompt only loads the model, and endless repetition is abandoned without an error.
+  if (!reply.done || reply.done_reason === "load") {
+    throw new ModelFailure(
+      "faulty",
+      "Ollama did not finish its reply. The prompt may be empty, or the model repeating itself.",
+    );
+  }
+  return {
+    text: reply.message?.content ?? reply.response ?? "",
+    reasoning: reply.message?.thinking || reply.thinking || null,
+    cutOff: reply.done_reason === "length",
+    top: ranked(reply.logprobs?.[0]?.top_logprobs ?? []),
+  };
+}
