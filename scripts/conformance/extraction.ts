@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { z } from "zod";
-import { extractLabel } from "@/lib/core/scoring/extract-label";
+import { extractLabels } from "@/lib/core/scoring/extract-label";
 
 const sampleRow = z.object({
   model: z.string(),
@@ -23,7 +23,8 @@ const lines = gunzipSync(readFileSync(path)).toString().trim().split("\n");
 const replies = lines.map((line) => {
   const row = sampleRow.parse(JSON.parse(line));
   const listed = row.options.map((text, place) => ({ label: String.fromCharCode(65 + place), text, place }));
-  return { ...row, ours: listed[extractLabel(row.output, listed)]?.label ?? null };
+  const labels = extractLabels(row.output, listed).map((place) => listed[place]?.label);
+  return { ...row, ours: labels.join("+") || null, several: labels.length > 1 };
 });
 
 const disagreements = replies.filter(({ ours, pred }) => ours !== pred);
@@ -44,5 +45,6 @@ Unread by MilBench: ${unread}
 Unread by the authors: ${unreadByAuthors}
 Read by MilBench only: ${count(disagreements, ({ pred }) => !pred)}
 Read by the authors only: ${count(disagreements, ({ ours }) => !ours)}
-Read differently: ${count(disagreements, ({ ours, pred }) => ours && pred)}`);
+Read as another label: ${count(disagreements, ({ ours, pred, several }) => ours && pred && !several)}
+Read as several labels at once, and so wrong: ${count(replies, ({ several }) => several)}`);
 process.exitCode = unread < unreadByAuthors ? 0 : 1;

@@ -1,7 +1,6 @@
 import { ModelFailure } from "@/lib/core/inference/failure";
 import type { Generation, GenerationSettings, ModelClient, Prompt } from "@/lib/core/inference/model";
 import type { Asking } from "./prompts";
-import { setReasoningAside } from "./reasoning";
 
 /** Tokens, beyond the answer's own limit, for a model that reasons first. */
 const THINKING_ROOM = 8192;
@@ -19,9 +18,7 @@ export function createGenerator(client: ModelClient, settings: GenerationSetting
 
   async function generate(prompt: Prompt, extra: number): Promise<Generation> {
     try {
-      return setReasoningAside(
-        await client.generate(prompt, { ...settings, maxTokens: settings.maxTokens + extra }),
-      );
+      return await client.generate(prompt, { ...settings, maxTokens: settings.maxTokens + extra });
     } catch (error) {
       // Some servers count the limit against the context: room is given up before any example is.
       if (extra === 0 || !isTooLong(error)) throw error;

@@ -2,6 +2,7 @@ import type { ScoringRules } from "@/lib/core/harness/definition";
 import type { Question } from "@/lib/core/harness/question";
 import { ModelFailure } from "@/lib/core/inference/failure";
 import type { ModelClient } from "@/lib/core/inference/model";
+import { rstrip } from "@/lib/core/python/whitespace";
 import { addsOneToken, surelyOneToken } from "./labels";
 import { settleFromTop } from "./likelihood";
 import { WHOLE_DISTRIBUTION_METRICS } from "./metrics";
@@ -34,7 +35,7 @@ export function createLikelihoodAsker(rules: ScoringRules, client: ModelClient) 
     const context = requests[0]?.context;
     if (!mayUseTop || !context || !question.choices || question.sharedContinuation !== undefined) return null;
     // Trailing whitespace belongs to the continuation's first token.
-    const prompt = typeof context === "string" ? context.trimEnd() : context;
+    const prompt = typeof context === "string" ? rstrip(context) : context;
     const moved = typeof context === "string" ? context.slice(prompt.length) : "";
     const spellings = requests.map(({ continuation }) => moved + continuation);
     if (!spellings.every((spelling) => /^ ?[\p{L}\p{N}]{1,20}$/u.test(spelling))) return null;
@@ -45,9 +46,9 @@ export function createLikelihoodAsker(rules: ScoringRules, client: ModelClient) 
       const choices = settleFromTop(question.choices, spellings, top);
       return choices && { method: "loglikelihood", choices, top };
     } catch (error) {
-      if (!(error instanceof ModelFailure && error.kind === "rejected")) throw error;
-      // A server can score given text and still refuse to list candidates.
-      mayUseTop = false;
+      // A server can score given text and still be unable to list candidates.
+      if (!(error instanceof ModelFailure) || !["rejected", "faulty"].includes(error.kind)) throw error;
+      if (error.kind === "rejected") mayUseTop = false;
       return null;
     }
   }

@@ -42,6 +42,10 @@ function taskObstacle({ rules, shape }: MethodRequest, method: Method): string |
   return method === "top5" ? findShapeProblem(shape) : null;
 }
 
+function topCount({ topTokens }: ServerProfile, chat: boolean): number {
+  return chat ? topTokens.chat : topTokens.completion;
+}
+
 function modelObstacle({ name, profile, labelProblem }: ProbedModel, { method, chat }: Way): string | null {
   if (chat && !profile.chat) return `${name} does not take chat messages`;
   if (!chat && !profile.completion) return `${name} takes only chat messages`;
@@ -49,12 +53,11 @@ function modelObstacle({ name, profile, labelProblem }: ProbedModel, { method, c
   if (chat && profile.thinking) return `${name} thinks before it answers in chat`;
   if (method === "loglikelihood") {
     if (!profile.continuations) return `the server of ${name} gives no logprobs for given text`;
-    return profile.completion ? null : `${name} takes only chat messages`;
+    return chat && !profile.chatContinuations
+      ? `the server of ${name} cannot score given text in chat`
+      : null;
   }
-  const count = chat ? profile.topTokens.chat : profile.topTokens.completion;
-  if (count === 0) return `the server of ${name} returns no logprobs`;
-  if (count < TOP_COUNT)
-    return `the server of ${name} returns logprobs for only ${count} of the top five tokens`;
+  if (topCount(profile, chat) === 0) return `the server of ${name} returns no logprobs`;
   return labelProblem ? `on ${name}, ${labelProblem}` : null;
 }
 
@@ -109,6 +112,17 @@ function refuse(request: MethodRequest, tried: Way[]): Refusal {
   });
 }
 
+/** What the chosen way gives up, if anything. */
+function caveats({ rules, models }: MethodRequest, { method, chat }: Way): string[] {
+  const lost = method === "loglikelihood" ? [] : likelihoodMetrics(rules);
+  const stinting =
+    method === "top5" ? models.filter(({ profile }) => topCount(profile, chat) < TOP_COUNT) : [];
+  return [
+    ...(lost.length ? [`Only log-likelihood gives ${lost.join(" and ")}, which this run leaves out.`] : []),
+    ...stinting.map(({ name }) => `The server of ${name} listed fewer than five candidates when probed.`),
+  ];
+}
+
 /** One method and prompt mode that every model supports, so that their scores compare. */
 export function chooseMethod(request: MethodRequest): MethodChoice {
   const { methods, why } = request.method
@@ -120,9 +134,5 @@ export function chooseMethod(request: MethodRequest): MethodChoice {
   if (!way) throw refuse(request, ways);
 
   const because = place === 0 ? why : obstaclesOf(request, ways.slice(0, place));
-  const lost = way.method === "loglikelihood" ? [] : likelihoodMetrics(request.rules);
-  const note = lost.length
-    ? ` Only log-likelihood gives ${lost.join(" and ")}, which this run leaves out.`
-    : "";
-  return { ...way, reason: `${describe(way)}, because ${because}.${note}` };
+  return { ...way, reason: [`${describe(way)}, because ${because}.`, ...caveats(request, way)].join(" ") };
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { NamedStep } from "@/lib/core/harness/definition";
 import type { Question } from "@/lib/core/harness/question";
+import { strip } from "@/lib/core/python/whitespace";
 import { readOptions, unsupported } from "./options";
-import { compileRegex, strip } from "./python-regex";
+import { compileRegex } from "./python-regex";
 
 /** Turns a question's replies into new ones. */
 type Filter = (replies: Filtered[], question: Question) => Filtered[];

@@ -50,12 +50,11 @@ export function promptsFor(
   shots?: number,
 ): Prompts {
   const mode = { chat, shots };
-  if (method === "loglikelihood" && rules.outputType === "multiple_choice") {
-    const continuations = renderChoices(layout, prefix, question, mode);
+  if (method === "loglikelihood") {
+    const scored = rules.outputType === "multiple_choice" ? question : { ...question, choices: null };
+    const continuations = renderChoices(layout, prefix, scored, mode);
     return { prompt: continuations[0]?.context ?? "", continuations };
   }
   const wantsLabel = method === "generate" && rules.outputType === "multiple_choice";
-  const prompt = renderPrompt(layout, prefix, wantsLabel ? askForLabel(question, chat) : question, mode);
-  if (method !== "loglikelihood") return { prompt };
-  return { prompt, continuations: [{ context: prompt, continuation: question.targets[0] ?? "" }] };
+  return { prompt: renderPrompt(layout, prefix, wantsLabel ? askForLabel(question, chat) : question, mode) };
 }

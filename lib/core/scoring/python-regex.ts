@@ -1,8 +1,8 @@
 import { messageOf, Refusal } from "@/lib/core/errors";
+import { WHITESPACE } from "@/lib/core/python/whitespace";
 
-const SPACE = String.raw`\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000`;
 const WORD = String.raw`\p{L}\p{N}_`;
-const SETS: Record<string, string> = { d: String.raw`\p{Nd}`, w: WORD, s: SPACE };
+const SETS: Record<string, string> = { d: String.raw`\p{Nd}`, w: WORD, s: WHITESPACE };
 const ANCHORS: Record<string, string> = {
   A: "(?<![^])",
   Z: "(?![^])",
@@ -22,10 +22,6 @@ const TOKEN = new RegExp(
   ].join("|"),
   "uy",
 );
-
-export function strip(text: string): string {
-  return text.trim();
-}
 
 const literal = (code: number) => `\\u{${code.toString(16)}}`;
 

@@ -9,12 +9,13 @@ export interface Named {
 }
 
 const LEAD_IN = /^\s*(?:(?:option|choice|letter)\b[ :]*)?/i;
-const BRACKETED = /^[([{"'“<]{1,2} ?([\p{L}\p{N}]+)\.? ?[)\]}"'”>]{1,2}/u;
+const BRACKETED = /^[([{"'“<]{1,2} ?([\p{L}\p{N}]+)(?:\.? ?[)\]}"'”>]{1,2}|(?=, ?\p{Lu}\b))/u;
 const BARE = /^[\p{L}\p{N}]+/u;
 /** What may follow a bare label. Anything else makes it a word or a symbol: "A force", "I think", "C = 5", "2.5". */
 const AFTER_BARE =
   /^(?:[.,:;!](?![\p{L}\p{N}])|[)}]| *(?:$|[\r\n])| +(?:\(|[-–—] |(?:because|since|as|or|and)\b))/u;
-const JOINER = /^[ .)]*(?:,? ?(?:or|and|&)\b|[,/]) */i;
+const LINE_END = /^[.)} ]*(?:$|[\r\n])/;
+const JOINER = /^[ )]*(?:,? ?(?:or|and|&)\b|[,/]) */i;
 
 /** Text without the markup and spacing that differ between an option and a model's copy of it. */
 export function essence(text: string): string {
@@ -46,18 +47,34 @@ export function readLabel(text: string, listed: ListedChoice[]): Named | null {
   if (!choice) return null;
 
   const rest = start.slice((bracketed?.[0] ?? written).length);
-  if (bracketed || leadIn.trim() !== "" || restatesOption(rest, choice)) return { row, rest };
-  const otherCase = isMarker(written) && written !== choice.label;
-  return (otherCase ? /^(?:\)|[.} ]*(?:$|[\r\n]))/ : AFTER_BARE).test(rest) ? { row, rest } : null;
+  if (restatesOption(rest.replace(/^[.):]/, ""), choice)) return { row, rest };
+  // Followed by more text, "(a)" and "(i)" number the parts of a solution.
+  if (isMarker(written) && written !== choice.label) return LINE_END.test(rest) ? { row, rest } : null;
+  return bracketed || leadIn.trim() !== "" || AFTER_BARE.test(rest) ? { row, rest } : null;
 }
 
-/** Whether another label is joined to this one, as in "A or C". */
-export function isHedged({ row, rest }: Named, listed: ListedChoice[]): boolean {
-  const joiner = JOINER.exec(rest);
-  const other = joiner && readLabel(rest.slice(joiner[0].length), listed);
-  const choice = listed[row];
-  // An option may itself read "A and B".
-  return !!other && other.row !== row && !(choice && restatesOption(rest.replace(/^[.):]/, ""), choice));
+/** What follows a label and its option's text. */
+export function afterOption({ row, rest }: Named, listed: ListedChoice[]): string {
+  const option = listed[row]?.text?.toLowerCase();
+  const text = rest.replace(/^[.):]? */, "");
+  return option && text.toLowerCase().startsWith(option) ? text.slice(option.length) : rest;
+}
+
+/** This label and those joined to it, as in "A, B and D". None for "A or B", which decides nothing. */
+export function withJoinedLabels(first: Named, listed: ListedChoice[]): number[] {
+  const rows = new Set([first.row]);
+  let undecided = false;
+  let rest = afterOption(first, listed);
+  for (let joiner = JOINER.exec(rest); joiner; joiner = JOINER.exec(rest)) {
+    const next = readLabel(rest.slice(joiner[0].length), listed);
+    if (!next) break;
+    rest = afterOption(next, listed);
+    // In "(B), and (A) is wrong" the second label starts a remark of its own.
+    if (/^ (?:is|was|does|would)\b/.test(rest)) break;
+    undecided ||= /or|\//i.test(joiner[0]);
+    rows.add(next.row);
+  }
+  return undecided && rows.size > 1 ? [] : [...rows];
 }
 
 /** The one option whose text is the whole of the first line, or of its first sentence. */

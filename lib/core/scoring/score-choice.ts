@@ -1,5 +1,5 @@
 import type { Question } from "@/lib/core/harness/question";
-import { extractLabel } from "./extract-label";
+import { extractLabels } from "./extract-label";
 import { CHOICE_LENGTHS, choiceShares, likeliest } from "./likelihood";
 import { listChoices } from "./listing";
 import { ANSWER_PLACE, CUT_OFF, KEY_PLACE, type PlannedMetric } from "./metrics";
@@ -28,9 +28,16 @@ function scoreWritten(
   plan: PlannedMetric[],
   question: Question,
   { generations: [generation] }: GeneratedReply,
-) {
+): Score {
   const listed = listChoices(question);
-  const score = scorePick(plan, question, listed[extractLabel(generation?.text ?? "", listed)]?.place ?? -1);
+  const places = extractLabels(generation?.text ?? "", listed).flatMap((row) => listed[row]?.place ?? []);
+  // A reply that claims several options is only as good as the worst of them.
+  const score = scorePick(
+    plan,
+    question,
+    places.find((place) => !question.keys.includes(place)) ?? places[0] ?? -1,
+  );
+  if (places.length > 1) score.answer = places.map((place) => question.choices?.[place]).join(" and ");
   if (generation?.cutOff && score.state === "no_answer") score.metrics[CUT_OFF] = 1;
   return score;
 }
