@@ -53,7 +53,8 @@ export function textEchoScorer(target: Target) {
   const contextLength = rememberRecent(async (context) => (context ? (await echoText(context)).length : 0));
 
   return async (context: string, continuation: string): Promise<ContinuationScore> => {
-    const [from, joined] = await Promise.all([contextLength(context), echoText(context + continuation)]);
+    const from = await contextLength(context);
+    const joined = await echoText(context + continuation);
     checkSplit(from, joined.length);
     return joined.scoreFrom(from);
   };

@@ -1,0 +1,8 @@
+// A test server in a process of its own, which prints its URL:
+//   tsx e2e/servers/model-server-main.ts '{"dialect": "vllm", "latencyMs": 0}'
+import { startModelServer } from "./model-server";
+
+const server = await startModelServer(JSON.parse(process.argv[2] ?? "{}"));
+console.log(server.url);
+// Started with an IPC channel, it ends with its parent.
+process.on("disconnect", () => process.exit());
