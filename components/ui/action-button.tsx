@@ -9,14 +9,8 @@ type ActionButtonProps<Data> = ButtonProps &
   ActionOptions<Data> & { action: () => Promise<ActionResult<Data>> };
 
 /** Does one thing at once, and shows a refusal beneath itself. */
-export function ActionButton<Data>({
-  action,
-  onSuccess,
-  refresh,
-  disabled,
-  ...button
-}: ActionButtonProps<Data>) {
-  const { run, pending, error } = useAction(action, { onSuccess, refresh });
+export function ActionButton<Data>({ action, onSuccess, disabled, ...button }: ActionButtonProps<Data>) {
+  const { run, pending, error } = useAction(action, { onSuccess });
   const hydrated = useHydrated();
   return (
     <span className="inline-flex flex-col items-start gap-1.5">

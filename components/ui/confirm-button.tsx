@@ -18,13 +18,12 @@ interface ConfirmButtonProps<Data> extends ButtonLook, ActionOptions<Data> {
 }
 
 export function ConfirmButton<Data>(props: ConfirmButtonProps<Data>) {
-  const { confirmLabel, destructive = true, action, onSuccess, refresh, children, ...dialog } = props;
+  const { confirmLabel, destructive = true, action, onSuccess, children, ...dialog } = props;
   return (
     <DialogButton variant="secondary" label={children} {...dialog}>
       {(close) => (
         <Form
           action={() => action()}
-          refresh={refresh}
           onSuccess={(data) => {
             close();
             onSuccess?.(data);

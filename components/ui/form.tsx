@@ -31,11 +31,10 @@ interface FormProps<Data> extends ActionOptions<Data> {
 
 /** A form that keeps what was typed, and puts each error beside the field that it names. */
 export function Form<Data>(props: FormProps<Data>) {
-  const { action, onSuccess, refresh, success, resetOnSuccess, renderError, className, children } = props;
+  const { action, onSuccess, success, resetOnSuccess, renderError, className, children } = props;
   const form = useRef<HTMLFormElement>(null);
   const [fieldNames, setFieldNames] = useState<string[]>([]);
   const { run, pending, error, data } = useAction(action, {
-    refresh,
     onSuccess(result) {
       if (resetOnSuccess) form.current?.reset();
       onSuccess?.(result);

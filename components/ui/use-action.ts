@@ -1,4 +1,4 @@
-import { unstable_rethrow, useRouter } from "next/navigation";
+import { unstable_rethrow } from "next/navigation";
 import { useState, useTransition } from "react";
 import type { ActionError, ActionResult } from "@/lib/core/action-result";
 
@@ -10,16 +10,13 @@ export const UNREACHABLE: ActionError = {
 
 export interface ActionOptions<Data> {
   onSuccess?: (data: Data) => void;
-  /** Whether success reloads the page's data. It does unless this is false. */
-  refresh?: boolean;
 }
 
 /** Calls a server action, and holds its latest outcome. */
 export function useAction<Input extends unknown[], Data>(
   action: (...input: Input) => Promise<ActionResult<Data>>,
-  { onSuccess, refresh = true }: ActionOptions<Data> = {},
+  { onSuccess }: ActionOptions<Data> = {},
 ) {
-  const router = useRouter();
   const [pending, startTransition] = useTransition();
   const [outcome, setOutcome] = useState<{ data?: Data; error?: ActionError }>({});
 
@@ -32,10 +29,7 @@ export function useAction<Input extends unknown[], Data>(
       });
       setOutcome(result);
       if (result.error) return;
-      startTransition(() => {
-        onSuccess?.(result.data as Data);
-        if (refresh) router.refresh();
-      });
+      startTransition(() => onSuccess?.(result.data));
     });
   }
 
