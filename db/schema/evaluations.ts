@@ -1,9 +1,9 @@
 import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
 import { jsonText, moment } from "@/db/columns";
 import type { ServerProfile } from "@/lib/core/inference/profile";
-import type { AnswerState, RunStatus } from "@/lib/core/runs/states";
+import type { RunStatus } from "@/lib/core/runs/states";
 import type { Method } from "@/lib/core/scoring/methods";
-import type { RunSummary } from "@/lib/core/scoring/summary";
+import type { AnswerState, RunSummary } from "@/lib/core/scoring/summary";
 import { jobs } from "./jobs";
 import { models } from "./models";
 import { promptSets } from "./tasks";
@@ -28,6 +28,8 @@ export const runs = pgTable(
     methodReason: text().notNull(),
     /** What the model's server did, and which weights it had, when the run began. */
     profile: jsonText<ServerProfile>().notNull(),
+    /** What each replica reported then. A replica that reports anything else is not asked. */
+    identities: jsonText<string[]>().notNull(),
     /** Null for the whole task. Equal sizes of one prompt set are the same sample. */
     sampleSize: integer(),
     samplePositions: integer().array(),
