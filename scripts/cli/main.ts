@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
+import { addEvalCommand } from "./commands/eval";
 import { addServeCommands } from "./commands/serve";
 import { say } from "./output";
 
@@ -19,6 +20,7 @@ const program = new Command("milbench")
   .exitOverride();
 
 addServeCommands(program);
+addEvalCommand(program);
 
 // A reader such as `head` may close the pipe early; the command still shuts down in order.
 process.stdout.on("error", () => {});

@@ -20,3 +20,8 @@ export function printTable(header: string[], rows: string[][]): void {
     process.stdout.write(`${padded.join("  ").trimEnd()}\n`);
   }
 }
+
+/** A download is a stream in this process, and a file when it comes from a remote portal. */
+export function bytesOf(download: ReadableStream<Uint8Array> | Blob): AsyncIterable<Uint8Array> {
+  return (download instanceof Blob ? download.stream() : download) as unknown as AsyncIterable<Uint8Array>;
+}

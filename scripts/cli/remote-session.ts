@@ -1,5 +1,5 @@
 import { createORPCClient } from "@orpc/client";
-import { OpenAPILink } from "@orpc/openapi/client/fetch";
+import { OpenAPILink } from "@orpc/openapi-client/fetch";
 import { unlazyRouter } from "@orpc/server";
 import { Refusal } from "@/lib/core/errors";
 import { environment } from "@/lib/platform/environment";

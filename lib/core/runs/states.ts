@@ -1,7 +1,6 @@
-export const ANSWER_STATES = ["correct", "wrong", "no_answer", "scored", "too_long", "error"] as const;
-export type AnswerState = (typeof ANSWER_STATES)[number];
+import type { AnswerState } from "@/lib/core/scoring/summary";
 
-/** States in which the model gave no reply. They are never counted as wrong. */
+/** States in which the model gave no usable reply. They are never counted as wrong. */
 export const UNANSWERED_STATES: readonly AnswerState[] = ["too_long", "error"];
 
 /** Only a completed run is ranked. An incomplete one has unanswered questions; a stopped one cannot go on. */

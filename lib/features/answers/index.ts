@@ -1,0 +1,4 @@
+import { exportAnswers } from "./export-answers";
+import { listAnswers } from "./list-answers";
+
+export const operations = { list: listAnswers, export: exportAnswers };

@@ -1,0 +1,19 @@
+import { cancelEvaluation, resumeEvaluation, retryErrors } from "./control-evaluation";
+import { previewEvaluation } from "./preview-evaluation";
+import { getEvaluation, listEvaluations, watchEvaluation } from "./read-evaluations";
+import { startEvaluation } from "./start-evaluation";
+
+export { describeRun, type FoundRun, findRun } from "./runs";
+
+export const loadEvaluationJob = async () => (await import("./evaluation-job")).evaluationJob;
+
+export const operations = {
+  list: listEvaluations,
+  preview: previewEvaluation,
+  start: startEvaluation,
+  get: getEvaluation,
+  watch: watchEvaluation,
+  cancel: cancelEvaluation,
+  resume: resumeEvaluation,
+  retryErrors,
+};

@@ -1,0 +1,105 @@
+import { eq, sum } from "drizzle-orm";
+import { db } from "@/db/client";
+import { only } from "@/db/rows";
+import { runs } from "@/db/schema/evaluations";
+import { connectModel } from "@/lib/adapters/inference";
+import { Refusal } from "@/lib/core/errors";
+import { ModelFailure } from "@/lib/core/inference/failure";
+import { chooseMethod, findLabelProblem } from "@/lib/core/scoring/choose-method";
+import { needsJudge } from "@/lib/core/scoring/rules";
+import { modelServerUrls, openReplicas, readModel, refreshProfile } from "@/lib/features/models";
+import { type FrozenTask, prepareTask } from "@/lib/features/tasks";
+import type { BatchPlan, StepContext } from "@/lib/platform/jobs/job-kind";
+import { drawSample } from "./draw-sample";
+import { inputOf } from "./plan-input";
+import { renderingFor } from "./rendering";
+
+async function probe(modelId: string, context: StepContext) {
+  const model = await readModel(modelId);
+  const profile = await refreshProfile(model, context).catch((error) => {
+    // A known server that is away must not hold up the other models: its batch waits for it.
+    if (error instanceof ModelFailure && error.kind === "unreachable" && model.profile) return model.profile;
+    throw error;
+  });
+  const { replicas, release } = await openReplicas(await readModel(modelId), { ...context, alsoCleared: [] });
+  release();
+  const identities = [profile.identity, ...replicas.flatMap(({ identity }) => identity ?? [])];
+  const [first] = replicas;
+  const options = { sensitivity: "public", signal: context.signal } as const;
+  const client = first && connectModel(first.endpoint, first.servedName, profile, options);
+  return { id: model.id, name: model.name, profile, identities: [...new Set(identities)], client };
+}
+
+type Probed = Awaited<ReturnType<typeof probe>>;
+type Prepared = Awaited<ReturnType<typeof prepareTask>>;
+
+async function methodFor(
+  task: FrozenTask,
+  { promptSet: { shape } }: Prepared,
+  probed: Probed[],
+  context: StepContext,
+) {
+  const { name, scoring: rules, layout } = task.definition;
+  const { method, chat } = inputOf(context.job).settings;
+  try {
+    const hoped = chooseMethod({ rules, shape, models: probed, method, chat });
+    if (hoped.method !== "top5") return hoped;
+    // Only the models' own tokenizers can tell whether each label is one token.
+    const check = async (model: Probed) => ({
+      ...model,
+      labelProblem:
+        model.client && (await findLabelProblem(shape, model.client, { layout, chat: hoped.chat })),
+    });
+    return chooseMethod({ rules, shape, models: await Promise.all(probed.map(check)), method, chat });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(error.code, `${name}: ${error.message}`, { cause: error });
+  }
+}
+
+/** Fetches the data, writes the prompts, probes the models, and makes a run for each model and task. */
+export async function planEvaluation(context: StepContext) {
+  const evaluationId = context.job.id;
+  const { settings, models, judgeId, tasks } = inputOf(context.job);
+  // Tasks first: a mistake in one should not wait behind a model's download.
+  const prepared: [FrozenTask, Prepared][] = [];
+  for (const task of tasks) {
+    context.report({ stage: `Preparing ${task.definition.name}` });
+    prepared.push([task, await prepareTask(task, renderingFor(task.definition, settings), context)]);
+  }
+  context.report({ stage: "Checking the models" });
+  const probed: Probed[] = [];
+  for (const { id } of models) probed.push(await probe(id, context));
+  if (judgeId) await probe(judgeId, context);
+
+  const planned: (typeof runs.$inferInsert)[][] = [];
+  for (const [task, ready] of prepared) {
+    const { method, chat, reason } = await methodFor(task, ready, probed, context);
+    const shared = {
+      ...(await drawSample(ready.promptSet, settings.limit)),
+      ...{ evaluationId, promptSetId: ready.promptSet.id, method, chat, methodReason: reason },
+      judgeId: needsJudge(task.definition.scoring) ? judgeId : null,
+    };
+    planned.push(
+      probed.map(({ id, profile, identities }) => ({ ...shared, modelId: id, profile, identities })),
+    );
+  }
+  const { total } = await db().transaction(async (tx) => {
+    // An earlier plan may have been cut off after it stored its runs, none of which has begun.
+    await tx.delete(runs).where(eq(runs.evaluationId, evaluationId));
+    for (const ofTask of planned) await tx.insert(runs).values(ofTask);
+    return only(
+      await tx
+        .select({ total: sum(runs.total) })
+        .from(runs)
+        .where(eq(runs.evaluationId, evaluationId)),
+    );
+  });
+
+  const batches: BatchPlan[] = [];
+  for (const { id } of models) {
+    const urls = await modelServerUrls(await readModel(id));
+    batches.push({ key: id, resource: urls.toSorted().join(" ") || "built-in runner" });
+  }
+  return { batches, stage: { stage: "Asking", unit: "questions", total: Number(total) } };
+}

@@ -1,0 +1,19 @@
+import type { FrozenTask, TaskGroup } from "@/lib/features/tasks";
+import type { Job } from "@/lib/platform/jobs/job-kind";
+import type { EvaluationSettings } from "./schemas";
+
+export const EVALUATE = "evaluate";
+
+/** What an evaluation's job holds: the request, with every name resolved and every right checked. */
+export interface EvaluationInput {
+  settings: EvaluationSettings;
+  models: { id: string; name: string }[];
+  judgeId: string | null;
+  tasks: FrozenTask[];
+  groups: TaskGroup[];
+  /** Servers that the operator named, which are cleared for this evaluation alone. */
+  clearedUrls: string[];
+  startedBy: string;
+}
+
+export const inputOf = (job: Job) => job.input as EvaluationInput;

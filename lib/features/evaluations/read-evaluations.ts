@@ -1,0 +1,109 @@
+import { eventIterator } from "@orpc/server";
+import { and, desc, eq, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { db } from "@/db/client";
+import { runs } from "@/db/schema/evaluations";
+import { jobs } from "@/db/schema/jobs";
+import type { Actor } from "@/lib/core/access/actor";
+import { Refusal } from "@/lib/core/errors";
+import type { JobProgress } from "@/lib/core/jobs/progress";
+import { followJob, progressOf } from "@/lib/platform/jobs/follow";
+import type { Job } from "@/lib/platform/jobs/job-kind";
+import { operation } from "@/lib/platform/operation";
+import { EVALUATE, inputOf } from "./plan-input";
+import { resultsOf } from "./results";
+import { describeRun, findRuns, mayFollow } from "./runs";
+import { evaluationBrief, evaluationDetail } from "./schemas";
+
+export const byId = z.object({ id: z.uuid("An evaluation's id is a UUID.") });
+
+const evaluationsOf = (actor: Actor, where?: SQL) => and(eq(jobs.kind, EVALUATE), mayFollow(actor), where);
+
+export async function findEvaluation(actor: Actor, id: string): Promise<Job> {
+  const [job] = await db()
+    .select()
+    .from(jobs)
+    .where(evaluationsOf(actor, eq(jobs.id, id)));
+  if (!job) throw new Refusal("not_found", `There is no evaluation ${id} that you may see.`);
+  return job;
+}
+
+async function describeEvaluations(actor: Actor, found: { job: Job; progress?: JobProgress }[]) {
+  const ofThese = inArray(
+    runs.evaluationId,
+    found.map(({ job }) => job.id),
+  );
+  const [visible, flawed] = await Promise.all([
+    findRuns(actor, ofThese),
+    db()
+      .selectDistinct({ id: runs.evaluationId })
+      .from(runs)
+      .where(and(ofThese, ne(runs.status, "completed"))),
+  ]);
+  return found.map(({ job, progress = progressOf(job) }) => {
+    const { settings, models, tasks, startedBy } = inputOf(job);
+    const incomplete = job.status === "completed" && flawed.some(({ id }) => id === job.id);
+    return {
+      id: job.id,
+      status: incomplete ? ("incomplete" as const) : job.status,
+      progress,
+      createdAt: job.createdAt.toISOString(),
+      finishedAt: job.finishedAt?.toISOString() ?? null,
+      createdBy: startedBy,
+      models: models.map(({ name }) => name),
+      tasks: tasks.map(({ definition }) => definition.name),
+      settings,
+      runs: visible.filter(({ run }) => run.evaluationId === job.id).map(describeRun),
+    };
+  });
+}
+
+async function describeEvaluation(actor: Actor, job: Job, progress?: JobProgress) {
+  const [described] = await describeEvaluations(actor, [{ job, progress }]);
+  if (!described) throw new Error("The evaluation was not described.");
+  return described;
+}
+
+export const listEvaluations = operation("evaluations:run")
+  .route({ method: "GET", path: "/evaluations", summary: "List evaluations, newest first" })
+  .input(z.object({ before: z.uuid().optional(), limit: z.int().min(1).max(100).default(25) }).prefault({}))
+  .output(z.object({ evaluations: z.array(evaluationBrief), next: z.uuid().nullable() }))
+  .handler(async ({ input: { before, limit }, context: { actor } }) => {
+    const older = sql`(${jobs.createdAt}, ${jobs.id}) < (select created_at, id from jobs as mark where mark.id = ${before})`;
+    const found = await db()
+      .select()
+      .from(jobs)
+      .where(evaluationsOf(actor, before ? older : undefined))
+      .orderBy(desc(jobs.createdAt), desc(jobs.id))
+      .limit(limit + 1);
+    const page = found.slice(0, limit);
+    const evaluations = await describeEvaluations(
+      actor,
+      page.map((job) => ({ job })),
+    );
+    return { evaluations, next: found.length > limit ? (page.at(-1)?.id ?? null) : null };
+  });
+
+export const getEvaluation = operation("evaluations:run")
+  .route({ method: "GET", path: "/evaluations/{id}", summary: "Read an evaluation's state and results" })
+  .input(byId)
+  .output(evaluationDetail)
+  .handler(async ({ input, context: { actor } }) => {
+    const job = await findEvaluation(actor, input.id);
+    const described = await describeEvaluation(actor, job);
+    return { ...described, results: resultsOf(described.runs, inputOf(job).groups) };
+  });
+
+export const watchEvaluation = operation("evaluations:run")
+  .route({ method: "GET", path: "/evaluations/{id}/events", summary: "Follow an evaluation until it ends" })
+  .input(byId)
+  .output(eventIterator(evaluationBrief))
+  .handler(async ({ input, context: { actor }, signal }) => {
+    const read = () => findEvaluation(actor, input.id);
+    await read();
+    async function* events() {
+      for await (const { job, progress } of followJob(read, signal))
+        yield describeEvaluation(actor, job, progress);
+    }
+    return events();
+  });

@@ -1,0 +1,74 @@
+import { and, asc, eq, getTableColumns, type SQL, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/pg-core";
+import { db } from "@/db/client";
+import { datasets, datasetVersions } from "@/db/schema/datasets";
+import { runs } from "@/db/schema/evaluations";
+import { jobs } from "@/db/schema/jobs";
+import { models } from "@/db/schema/models";
+import { promptSets, taskVersions } from "@/db/schema/tasks";
+import { type Actor, can, OPERATOR } from "@/lib/core/access/actor";
+import { Refusal } from "@/lib/core/errors";
+import { hasDatasetRight } from "@/lib/features/datasets";
+import type { RunDetail } from "./schemas";
+
+const judges = alias(models, "judges");
+const { samplePositions: _, ...runColumns } = getTableColumns(runs);
+
+/** A condition on `jobs`: the evaluations that the actor may follow. */
+export function mayFollow(actor: Actor): SQL | undefined {
+  return actor.kind === "user" && !can(actor, "evaluations:all") ? eq(jobs.createdBy, actor.id) : undefined;
+}
+
+/** Runs whose scores the actor may see, each with its task, data and model. */
+export function findRuns(actor: Actor, where: SQL | undefined) {
+  return db()
+    .select({
+      run: runColumns,
+      promptSet: promptSets,
+      task: { number: taskVersions.number, definition: taskVersions.definition },
+      dataset: datasets,
+      model: { id: models.id, name: models.name, kind: models.kind },
+      judge: judges.name,
+      mayAudit: sql<boolean>`${hasDatasetRight(actor, "questions")}`,
+    })
+    .from(runs)
+    .innerJoin(jobs, eq(jobs.id, runs.evaluationId))
+    .innerJoin(promptSets, eq(promptSets.id, runs.promptSetId))
+    .innerJoin(taskVersions, eq(taskVersions.id, promptSets.taskVersionId))
+    .innerJoin(datasetVersions, eq(datasetVersions.id, taskVersions.datasetVersionId))
+    .innerJoin(datasets, eq(datasets.id, datasetVersions.datasetId))
+    .innerJoin(models, eq(models.id, runs.modelId))
+    .leftJoin(judges, eq(judges.id, runs.judgeId))
+    .where(and(where, mayFollow(actor), hasDatasetRight(actor, "scores")))
+    .orderBy(asc(runs.id));
+}
+
+export type FoundRun = Awaited<ReturnType<typeof findRuns>>[number];
+
+export async function findRun(actor: Actor, id: number): Promise<FoundRun> {
+  const [found] = await findRuns(actor, eq(runs.id, id));
+  if (!found) throw new Refusal("not_found", `There is no run ${id} that you may see.`);
+  return found;
+}
+
+/** For the job itself, whose rights were checked when it started. */
+export function unfinishedRuns(evaluationId: string, modelId: string): Promise<FoundRun[]> {
+  const ofBatch = and(eq(runs.evaluationId, evaluationId), eq(runs.modelId, modelId));
+  return findRuns(OPERATOR, and(ofBatch, eq(runs.status, "unfinished")));
+}
+
+export function describeRun({ run, promptSet, task, dataset, model, judge, mayAudit }: FoundRun): RunDetail {
+  const { name, title } = task.definition;
+  return {
+    ...run,
+    model,
+    judge,
+    task: { name, title, version: task.number, closeHold: dataset.closeHold },
+    shots: promptSet.shots,
+    rotated: promptSet.rotated,
+    runningScore: run.marked ? run.correct / run.marked : null,
+    score: run.summary?.metrics[0] ?? null,
+    verdicts: run.summary?.verdicts ?? [],
+    mayAudit,
+  };
+}

@@ -1,0 +1,136 @@
+import path from "node:path";
+import { and, eq, isNull, or } from "drizzle-orm";
+import { db } from "@/db/client";
+import { datasets, datasetVersions } from "@/db/schema/datasets";
+import type { DatasetSource } from "@/lib/adapters/dataset-files";
+import { Refusal } from "@/lib/core/errors";
+import type { TaskDefinition } from "@/lib/core/harness/definition";
+import {
+  findVersion,
+  hashOf,
+  latestVersion,
+  type SplitSource,
+  type StoredData,
+  storeVersion,
+} from "@/lib/features/datasets";
+import { recordAudit } from "@/lib/platform/audit";
+import type { Stage } from "@/lib/platform/jobs/job-kind";
+import { withLocks } from "@/lib/platform/locks";
+import { programPath } from "@/lib/platform/program";
+import { type DataLocation, hostSource, missingData, neededSplits } from "./data-location";
+
+export interface Working {
+  signal?: AbortSignal;
+  report?(stage: Stage): void;
+}
+
+type Target = { name: string; closeHold: boolean; origin: string };
+
+async function withSplits<Result>(
+  definition: TaskDefinition,
+  source: DatasetSource,
+  wanted: string[],
+  { signal, report }: Working,
+  use: (splits: SplitSource[], revision: string | null) => Promise<Result>,
+): Promise<Result> {
+  const { openDataset } = await import("@/lib/adapters/dataset-files");
+  const stage = `Downloading the data of ${definition.name}`;
+  const onProgress = ({ done, total }: { done: number; total: number }) =>
+    source.kind === "hub" && report?.({ stage, unit: "bytes", done, total });
+  const opened = await openDataset(source, { splits: wanted, signal, onProgress });
+  try {
+    const lone = opened.singleSplit ? opened.splits[0] : undefined;
+    const splits = lone ? [{ name: definition.scoredSplit, rows: () => lone.rows() }] : opened.splits;
+    if (!splits.some(({ name }) => name === definition.scoredSplit)) {
+      const problem = `The data of "${definition.name}" has no split named "${definition.scoredSplit}".`;
+      throw new Refusal("invalid", `${problem} Check the task's test_split, and the names of the files.`);
+    }
+    return await use(splits, opened.revision);
+  } finally {
+    await opened.close();
+  }
+}
+
+function store(target: Target, splits: SplitSource[], { signal, report }: Working): Promise<StoredData> {
+  const { origin, ...named } = target;
+  const onRows = (done: number) => report?.({ stage: `Storing ${named.name}`, unit: "rows", done });
+  return db().transaction(async (tx) => {
+    const stored = await storeVersion(tx, {
+      dataset: { ...named, ownerId: null },
+      origin,
+      splits,
+      signal,
+      onRows,
+    });
+    const object = { id: stored.dataset.id, name: named.name };
+    await recordAudit(
+      tx,
+      { kind: "other", name: "MilBench" },
+      { action: "dataset.import", object, details: { origin } },
+    );
+    return stored;
+  });
+}
+
+/** Files on the host are read on every use, and stored only when their rows are new. */
+export function loadHostData(
+  definition: TaskDefinition,
+  source: DatasetSource,
+  closeHold: boolean,
+  working: Working,
+): Promise<StoredData> {
+  return withSplits(definition, source, neededSplits(definition), working, async (splits) => {
+    const hash = await hashOf(splits, working.signal);
+    const isPublic = eq(datasets.closeHold, false);
+    const usable = closeHold ? or(isPublic, isNull(datasets.ownerId)) : isPublic;
+    const files =
+      source.kind === "files" ? Object.values(source.files).flat() : "path" in source ? [source.path] : [];
+    const origin = files.map((file) => path.basename(file)).join(", ");
+    const name = `${definition.name}-${hash.slice(0, 8)}${closeHold ? "-held" : ""}`;
+    return withLocks([`data ${hash}`], async () => {
+      const known = await findVersion(and(eq(datasetVersions.hash, hash), usable));
+      return known ?? store({ name, closeHold, origin }, splits, working);
+    });
+  });
+}
+
+function download(definition: TaskDefinition, storedName: string, working: Working): Promise<StoredData> {
+  const fetchUnlessStored = async () => {
+    const earlier = await latestVersion(storedName);
+    if (earlier?.dataset.closeHold) {
+      throw new Refusal("conflict", `A close-hold dataset has taken the name "${storedName}". Start again.`);
+    }
+    const held = earlier?.version.splits.map(({ name }) => name) ?? [];
+    if (earlier && neededSplits(definition).every((name) => held.includes(name))) return earlier;
+    const { path: name, subset, revision, dataFiles } = definition.dataset;
+    const source: DatasetSource = {
+      kind: "hub",
+      name,
+      subset: subset ?? undefined,
+      revision: revision ?? undefined,
+      dataFiles: dataFiles ?? undefined,
+    };
+    const wanted = [...new Set([...held, ...neededSplits(definition)])];
+    return withSplits(definition, source, wanted, working, async (splits, commit) => {
+      if (earlier && splits.length === held.length) return earlier;
+      return store({ name: storedName, closeHold: false, origin: `${name}@${commit}` }, splits, working);
+    });
+  };
+  return withLocks([`data ${storedName}`], fetchUnlessStored, working.signal);
+}
+
+/** Gives the task's rows as a stored dataset version, fetching or importing them if need be. */
+export async function loadData(
+  definition: TaskDefinition,
+  location: DataLocation,
+  working: Working = {},
+): Promise<StoredData> {
+  if (location.kind === "hub") return download(definition, location.storedName, working);
+  if (location.kind === "host") return loadHostData(definition, location.source, location.closeHold, working);
+  const bundled = location.kind === "bundled" && hostSource(definition.dataset, programPath("tasks"));
+  if (bundled) return loadHostData(definition, bundled, false, working);
+  const stored =
+    location.kind === "stored" && (await findVersion(eq(datasetVersions.id, location.versionId)));
+  if (!stored) throw missingData(definition);
+  return stored;
+}

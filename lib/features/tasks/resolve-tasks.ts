@@ -1,0 +1,95 @@
+import fs from "node:fs";
+import path from "node:path";
+import { eq } from "drizzle-orm";
+import { db } from "@/db/client";
+import { users } from "@/db/schema/accounts";
+import { type Actor, requirePermission } from "@/lib/core/access/actor";
+import { Refusal } from "@/lib/core/errors";
+import type { TaskDefinition } from "@/lib/core/harness/definition";
+import { type Dataset, holdsDatasetRight, requireDatasetRight } from "@/lib/features/datasets";
+import { allEntries, type CatalogueEntry, findEntry, readTaskFile } from "./catalogue";
+import { type DataLocation, locateData, missingData } from "./data-location";
+import { leavesOf, type TaskGroup } from "./groups";
+
+/** A name in the catalogue, or a file on the host. */
+export type TaskReference = string | { file: string };
+
+/** A task as it stood when an evaluation began. Plain JSON. */
+export interface FrozenTask {
+  definition: TaskDefinition;
+  source: string;
+  location: DataLocation;
+  closeHold: boolean;
+}
+
+async function entryFor(actor: Actor, reference: TaskReference): Promise<CatalogueEntry> {
+  if (typeof reference !== "string") {
+    requirePermission(actor, "host:operate");
+    if (fs.statSync(reference.file, { throwIfNoEntry: false })?.isFile()) {
+      return readTaskFile(path.resolve(reference.file), "host");
+    }
+    throw new Refusal("invalid", `There is no task file at ${reference.file}.`);
+  }
+  const entry = await findEntry(reference);
+  if (entry) return entry;
+  const names = (await allEntries()).map(({ name }) => name);
+  const known = `${names.slice(0, 40).join(", ")}${names.length > 40 ? ", …" : ""}`;
+  const message = `There is no task named "${reference}". Name a YAML file, or one of: ${known}.`;
+  throw new Refusal("invalid", message, { details: { field: "tasks" } });
+}
+
+/**
+ * A task decides what of a row shows in prompts, subjects and scores. So a task on close-hold data runs
+ * only while its author may read that data.
+ */
+async function requireAuthorsRight(entry: CatalogueEntry, dataset: Dataset): Promise<void> {
+  if (!dataset.closeHold || entry.origin !== "stored" || !entry.row.ownerId) return;
+  const [author] = await db().select().from(users).where(eq(users.id, entry.row.ownerId));
+  const asActor = author && ({ ...author, kind: "user", via: "session", address: null } as const);
+  if (dataset.ownerId === entry.row.ownerId) return;
+  if (asActor && (await holdsDatasetRight(asActor, dataset, "questions"))) return;
+  throw new Refusal(
+    "forbidden",
+    `The task "${entry.name}" reads the close-hold dataset "${dataset.name}", whose questions its author may not see.`,
+  );
+}
+
+export async function freezeTask(
+  actor: Actor,
+  leaf: { entry: CatalogueEntry; definition: TaskDefinition; source: string },
+  standIn?: string,
+): Promise<FrozenTask> {
+  const { entry, definition, source } = leaf;
+  const { location, stored } = await locateData(entry, definition, standIn);
+  if (stored) {
+    await requireDatasetRight(actor, stored.dataset, "scores");
+    await requireAuthorsRight(entry, stored.dataset);
+  }
+  const closeHold = stored?.dataset.closeHold ?? (location.kind === "host" && location.closeHold);
+  return { definition, source, location, closeHold };
+}
+
+/** Turns names and files into the tasks to run, with groups expanded and the actor's rights checked. */
+export async function resolveTasks(
+  actor: Actor,
+  references: TaskReference[],
+  options: { standIn?: string; allowMissingData?: boolean } = {},
+): Promise<{ tasks: FrozenTask[]; groups: TaskGroup[] }> {
+  if (options.standIn) requirePermission(actor, "host:operate");
+  const tasks = new Map<string, FrozenTask>();
+  const groups: TaskGroup[] = [];
+  for (const reference of references) {
+    const expanded = await leavesOf(await entryFor(actor, reference));
+    groups.push(...expanded.groups);
+    for (const leaf of expanded.leaves) {
+      const task = await freezeTask(actor, leaf, options.standIn);
+      const { name } = task.definition;
+      if (task.location.kind === "missing" && !options.allowMissingData) throw missingData(task.definition);
+      if (tasks.has(name) && JSON.stringify(tasks.get(name)) !== JSON.stringify(task)) {
+        throw new Refusal("invalid", `Two different tasks are both named "${name}". Rename one of them.`);
+      }
+      tasks.set(name, task);
+    }
+  }
+  return { tasks: [...tasks.values()], groups };
+}

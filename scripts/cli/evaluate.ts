@@ -1,0 +1,89 @@
+import fs from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { METHOD_LABELS, type Method } from "@/lib/core/scoring/methods";
+import type { EvaluationBrief, EvaluationDetail } from "@/lib/features/evaluations/schemas";
+import type { Api } from "@/lib/router";
+import { checkFlags, type EvalFlags, requestFrom } from "./evaluation-request";
+import { bytesOf, printJson, printTable, say } from "./output";
+import { jobFailure, seeThrough } from "./see-through";
+import { withApi } from "./session";
+
+function runningScore({ runs }: EvaluationBrief): string {
+  const score = runs.find((run) => run.status === "unfinished" && run.runningScore !== null)?.runningScore;
+  return typeof score === "number" ? `${(score * 100).toFixed(1)}% so far` : "";
+}
+
+async function writeSamples(api: Api, { runs }: EvaluationDetail, file: string): Promise<void> {
+  async function* lines() {
+    for (const { id } of runs) yield* bytesOf(await api.answers.export({ id }));
+  }
+  // The questions may be close-hold.
+  await pipeline(lines, fs.createWriteStream(file, { mode: 0o600 }));
+}
+
+function printResults({ results }: EvaluationDetail): void {
+  if (results.length === 0) return;
+  const figure = (value: number) => value.toFixed(4);
+  printTable(
+    ["Model", "Task", "Metric", "Value", "95% interval", "n", "Shots", "Method"],
+    results.map(({ model, task, metric, value, low, high, n, shots, method }) => [
+      ...[
+        model,
+        task,
+        metric,
+        figure(value),
+        `${figure(low)} to ${figure(high)}`,
+        String(n),
+        String(shots ?? ""),
+      ],
+      METHOD_LABELS[method as Method] ?? method,
+    ]),
+  );
+}
+
+function explain({ id, status, runs }: EvaluationDetail): void {
+  for (const { model, task, verdicts, problem, shortened, methodReason, method } of runs) {
+    const dropped = shortened > 0 ? `${shortened} of the prompts lost examples to fit the context.` : null;
+    const notes = [
+      method === "top5" ? null : methodReason,
+      problem,
+      dropped,
+      ...verdicts.map((v) => v.message),
+    ];
+    for (const note of notes) if (note) say(`${model.name} on ${task.name}: ${note}`);
+  }
+  const worthResuming = status !== "completed" && (status !== "failed" || runs.length > 0);
+  if (worthResuming) say(`The evaluation is ${status}. To go on: milbench eval --resume ${id}`);
+}
+
+/** Shows why the first failed question failed, as the count alone names no cause. */
+async function explainFailures(api: Api, { runs }: EvaluationDetail): Promise<void> {
+  for (const { id, summary, mayAudit } of runs) {
+    for (const state of ["too_long", "error"] as const) {
+      if (!mayAudit || !summary?.counts[state]) continue;
+      const [first] = (await api.answers.list({ id, state, limit: 1 })).answers;
+      if (first) say(`The first question that ended as ${state} is row ${first.index}: ${first.problem}`);
+    }
+  }
+}
+
+export async function evaluate(flags: EvalFlags): Promise<void> {
+  checkFlags(flags);
+  await withApi(async (api, session) => {
+    const { id } = flags.resume
+      ? await api.evaluations.retryErrors({ id: flags.resume })
+      : await api.evaluations.start(await requestFrom(flags, api, session));
+    say(`Evaluation ${id}`);
+    const events = (signal: AbortSignal) => api.evaluations.watch({ id }, { signal });
+    await seeThrough(api, session, id, { events, describe: runningScore });
+
+    const evaluation = await api.evaluations.get({ id });
+    if (flags.json) printJson(evaluation);
+    else printResults(evaluation);
+    if (flags.samples && evaluation.runs.length > 0) await writeSamples(api, evaluation, flags.samples);
+    await explainFailures(api, evaluation);
+    explain(evaluation);
+    if (evaluation.status === "failed") throw jobFailure(evaluation.progress);
+    if (evaluation.status !== "completed") process.exitCode = 1;
+  });
+}

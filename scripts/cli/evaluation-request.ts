@@ -1,0 +1,72 @@
+import fs from "node:fs";
+import path from "node:path";
+import { Refusal } from "@/lib/core/errors";
+import type { EvaluationRequest, EvaluationSettings } from "@/lib/features/evaluations/schemas";
+import type { Api } from "@/lib/router";
+import type { Session } from "./session";
+
+export interface EvalFlags extends EvaluationSettings {
+  url?: string;
+  model?: string[];
+  local?: string;
+  task?: string[];
+  data?: string;
+  judge?: string;
+  judgeUrl?: string;
+  samples?: string;
+  resume?: string;
+  json?: boolean;
+}
+
+const usage = (message: string) => new Refusal("invalid", message);
+
+/** Checks what can be checked before anything is started. */
+export function checkFlags({
+  url,
+  model,
+  local,
+  task,
+  data,
+  judge,
+  judgeUrl,
+  samples,
+  resume,
+}: EvalFlags): void {
+  if (samples && !fs.existsSync(path.dirname(path.resolve(samples)))) {
+    throw usage(`The folder for --samples ${samples} does not exist.`);
+  }
+  if (resume) return;
+  if (url && !model) throw usage("--url needs --model, the model's name on that server.");
+  if (!model && !local) throw usage("Name a model: --url URL --model NAME, --local MODEL, or --model NAME.");
+  if (!task) throw usage("Name a task with --task. `milbench task list` shows those there are.");
+  if (judgeUrl && !judge) throw usage("--judge-url needs --judge, the judge's name on that server.");
+  if (data && !fs.existsSync(data)) throw usage(`There is nothing at --data ${data}.`);
+}
+
+function taskReference(task: string) {
+  const isFile = /\.ya?ml$/i.test(task) || task.includes(path.sep);
+  return isFile ? { file: path.resolve(task) } : task;
+}
+
+/** Registers the models that the flags name, and gives the request that starts the evaluation. */
+export async function requestFrom(flags: EvalFlags, api: Api, session: Session): Promise<EvaluationRequest> {
+  const { url, local, judgeUrl, limit, shots, method, chat, rotate, concurrency } = flags;
+  const namedUrls: string[] = [];
+  async function modelAt(url: string | undefined, model: string, apiKey?: string): Promise<string> {
+    if (!url) return model;
+    const adopted = await api.models.adopt({ url, model, apiKey: apiKey || undefined });
+    namedUrls.push(...adopted.urls);
+    return adopted.id;
+  }
+  const models: string[] = [];
+  for (const model of flags.model ?? []) models.push(await modelAt(url, model, process.env.MILBENCH_API_KEY));
+  if (local)
+    models.push((await api.models.adopt({ local: fs.existsSync(local) ? path.resolve(local) : local })).id);
+  const judge = flags.judge && (await modelAt(judgeUrl, flags.judge, process.env.MILBENCH_JUDGE_API_KEY));
+  return {
+    ...{ models, judge, limit, shots, method, chat, rotate, concurrency },
+    tasks: (flags.task ?? []).map(taskReference),
+    data: flags.data && path.resolve(flags.data),
+    clearedUrls: session.remote ? undefined : namedUrls,
+  };
+}
