@@ -11,8 +11,11 @@ export const router = {
   tasks: feature(() => import("@/lib/features/tasks")),
   evaluations: feature(() => import("@/lib/features/evaluations")),
   answers: feature(() => import("@/lib/features/answers")),
+  boards: feature(() => import("@/lib/features/boards")),
   files: feature(() => import("@/lib/features/files")),
   jobs: feature(() => import("@/lib/features/jobs")),
+  models: feature(() => import("@/lib/features/models")),
+  servers: lazy(async () => ({ default: (await import("@/lib/features/models")).serverOperations })),
 };
 
 export type Api = RouterClient<typeof router>;

@@ -17,7 +17,7 @@ export const adopt = operation("servers:manage")
   .output(modelSummary)
   .handler(async ({ input: { url, model, apiKey, local }, context: { actor }, signal }) => {
     if (local && !url && !model)
-      return summarizeModel(actor, (await adoptBuiltIn(actor, { local }, signal)).id);
+      return summarizeModel(actor, (await adoptBuiltIn(actor, { local }, { signal })).id);
     if (local || !url || !model) throw new Refusal("invalid", "Give either `url` and `model`, or `local`.");
     return summarizeModel(actor, (await adoptServed(actor, { url, model, apiKey }, signal)).id);
   });

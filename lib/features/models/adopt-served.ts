@@ -4,7 +4,7 @@ import { modelReplicas, models } from "@/db/schema/models";
 import { normalizeServerUrl } from "@/lib/adapters/inference";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import type { Findings } from "./findings";
+import { type Findings, hasSameWeights } from "./findings";
 import { probeReplica } from "./probe-replica";
 import {
   changeRegistry,
@@ -50,7 +50,9 @@ async function findServed(tx: Database, server: Server, servedName: string, foun
     tx,
   );
   const alone = alike.filter(({ model }) => replicas.filter((r) => r.modelId === model.id).length === 1);
-  const same = alone.filter(({ replica }) => replica.profile.identity === found.profile.identity);
+  const same = alone.filter(({ model: { fingerprint }, replica: { profile } }) =>
+    hasSameWeights({ profile, fingerprint }, found),
+  );
   const match = same.find(({ model }) => !model.archivedAt) ?? same[0];
   if (match) return { model: match.model, sameWeights: true };
   for (const { model, replica } of alone) {

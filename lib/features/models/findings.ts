@@ -1,3 +1,4 @@
+import { familyNames } from "@/lib/core/inference/describe-profile";
 import type { TopToken } from "@/lib/core/inference/model";
 import type { ServerProfile } from "@/lib/core/inference/profile";
 
@@ -8,8 +9,11 @@ export interface Findings {
   fingerprint: TopToken[] | null;
 }
 
-/** The share of probability that may move between tokens through rounding, batching and hardware alone. */
-const TOLERATED_SHIFT = 0.15;
+/**
+ * The share of probability that rounding, batching and hardware may move between tokens. A server that
+ * reports the same identity gets the benefit of the doubt.
+ */
+const TOLERATED_SHIFT = { sameIdentity: 0.15, otherIdentity: 0.05 };
 
 /** The least that the two can differ by: a token missing from one list may lie just below its last. */
 function probabilityShift(a: TopToken[], b: TopToken[]): number {
@@ -23,19 +27,38 @@ function probabilityShift(a: TopToken[], b: TopToken[]): number {
   return Math.max(lead(a, b), lead(b, a));
 }
 
+const answersText = ({ profile }: Findings) => profile.topTokens.completion > 0;
+
+/** Null when the two cannot be compared. */
+export function fingerprintsMatch(a: Findings, b: Findings): boolean | null {
+  if (!a.fingerprint || !b.fingerprint || answersText(a) !== answersText(b)) return null;
+  const { sameIdentity, otherIdentity } = TOLERATED_SHIFT;
+  const tolerated = a.profile.identity === b.profile.identity ? sameIdentity : otherIdentity;
+  return probabilityShift(a.fingerprint, b.fingerprint) <= tolerated;
+}
+
+/** For one server at two times. Weights saved over the old ones keep their identity, but answer differently. */
+export function hasSameWeights(before: Findings, now: Findings): boolean {
+  return before.profile.identity === now.profile.identity && fingerprintsMatch(before, now) !== false;
+}
+
 /** Why two servers cannot stand in for one another, or null if nothing shows that. */
 export function evidentDifference(a: Findings, b: Findings): string | null {
   const [first, second] = [a.profile, b.profile];
-  if (first.family !== second.family) return `one runs on ${first.family} and the other on ${second.family}`;
+  if (first.family !== second.family) {
+    return `one is ${familyNames[first.family]} and the other is ${familyNames[second.family]}`;
+  }
   if (first.completion !== second.completion || first.chat !== second.chat) {
     return "they do not take the same kinds of prompt";
   }
-  if (first.thinking !== second.thinking) return "only one of them reasons before it answers";
-  // Ollama's identity is a digest of the weights. Others name a path, which varies between hosts.
-  if (first.family === "ollama" && first.identity !== second.identity)
-    return "their weights have different digests";
-  if (a.fingerprint && b.fingerprint && probabilityShift(a.fingerprint, b.fingerprint) > TOLERATED_SHIFT) {
-    return "they continue the same text with different probabilities";
+  if (first.thinking !== second.thinking || first.templateOpensReasoning !== second.templateOpensReasoning) {
+    return "they do not reason in the same way before they answer";
+  }
+  const match = fingerprintsMatch(a, b);
+  if (match === false) return "they continue the same text with different probabilities";
+  // A path may vary between hosts, if the probabilities vouch for the weights. Ollama's digest may not.
+  if (first.identity !== second.identity && (match === null || first.family === "ollama")) {
+    return "they report different weights";
   }
   return null;
 }
@@ -55,6 +78,8 @@ export function commonProfile(first: ServerProfile, ...others: ServerProfile[]):
     continuations: others.every((other) => other.continuations === first.continuations)
       ? first.continuations
       : null,
+    chatContinuations: first.chatContinuations && others.every((other) => other.chatContinuations),
+    refusedFields: [...new Set([first, ...others].flatMap(({ refusedFields }) => refusedFields ?? []))],
     contextLength: least(({ contextLength }) => contextLength),
     slots: least(({ slots }) => slots),
   };

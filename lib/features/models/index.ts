@@ -1,8 +1,17 @@
+import { add, addBuiltIn } from "./add-model";
 import { adopt } from "./adopt-model";
+import * as changes from "./change-model";
+import * as replicas from "./change-replicas";
+import * as lists from "./list-models";
+import { list, offered } from "./list-servers";
+import * as registration from "./register-server";
+import * as requests from "./server-requests";
 
 export { findModels } from "./find-models";
 export { modelServerUrls, type OpenReplica, openReplicas, requireClearance } from "./open-replicas";
+export { prepareModelJob } from "./prepare-job";
 export { refreshProfile } from "./refresh-profile";
 export { type Model, readModel } from "./registry";
 
-export const operations = { adopt };
+export const operations = { ...lists, adopt, add, addBuiltIn, ...changes, ...replicas };
+export const serverOperations = { list, offered, ...registration, ...requests };

@@ -4,7 +4,7 @@ import { modelReplicas, models } from "@/db/schema/models";
 import { Refusal } from "@/lib/core/errors";
 import type { ServerProfile } from "@/lib/core/inference/profile";
 import { probeBuiltIn, type Watcher } from "./built-in";
-import { commonProfile, evidentDifference, type Findings } from "./findings";
+import { commonProfile, evidentDifference, type Findings, hasSameWeights } from "./findings";
 import { probeReplica } from "./probe-replica";
 import {
   changeRegistry,
@@ -53,10 +53,10 @@ async function attempt(replica: Replica, signal?: AbortSignal): Promise<Attempt>
   }
 }
 
-const isUnchanged = ({ replica, found }: Attempt) => found?.profile.identity === replica.profile.identity;
-
 async function refreshServed(model: Model, signal?: AbortSignal): Promise<ServerProfile | Refusal> {
   const attempts = await Promise.all((await readReplicas([model.id])).map((one) => attempt(one, signal)));
+  const isUnchanged = ({ replica, found }: Attempt) =>
+    found && hasSameWeights({ profile: replica.profile, fingerprint: model.fingerprint }, found);
   const lead = attempts[0]?.found;
   const changedAsOne = attempts.every(
     (one) => lead && one.found && !isUnchanged(one) && !evidentDifference(lead, one.found),

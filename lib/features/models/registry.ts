@@ -72,11 +72,14 @@ export async function isNameTaken(tx: Database, name: string, exceptId?: string)
   return (await tx.select({ id: models.id }).from(models).where(same)).length > 0;
 }
 
+export function requireApproval(server: Server): Server {
+  if (!server.proposedAt) return server;
+  throw new Refusal("conflict", `${server.url} is only proposed. An administrator must approve it first.`);
+}
+
 /** The only way from a stored server to a request, so that a proposal is never contacted. */
 export function endpointOf(server: Server): Endpoint {
-  if (server.proposedAt) {
-    throw new Refusal("conflict", `${server.url} is only proposed. An administrator must approve it first.`);
-  }
+  requireApproval(server);
   return { url: server.url, apiKey: storedKey(server), cleared: server.clearedAt !== null };
 }
 

@@ -53,6 +53,8 @@ export const modelSummary = named.extend({
   evaluable: z.boolean(),
   profile: serverProfile.omit({ identity: true }).nullable(),
   probedAt: z.iso.datetime().nullable(),
+  /** The caller's job that is downloading or loading it. */
+  jobId: z.uuid().nullable(),
   /** These three say where a model is, and are empty for those who may not see servers. */
   reference: z.string().nullable(),
   urls: z.array(z.string()),
@@ -74,11 +76,10 @@ export const serverSummary = z.object({
   hasKey: z.boolean(),
   approved: z.boolean(),
   clearance: z.object({ by: z.string().nullable(), at: z.iso.datetime() }).nullable(),
-  /** What waits for an administrator. A proposal may ask for clearance too. */
+  /** What waits for an administrator. */
   request: z
     .object({
-      approval: z.boolean(),
-      clearance: z.boolean(),
+      kind: z.enum(["approval", "clearance"]),
       by: z.string().nullable(),
       note: z.string().nullable(),
       at: z.iso.datetime(),

@@ -6,7 +6,18 @@ import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { encrypt } from "@/lib/platform/secrets";
-import { readServer, type Server } from "./registry";
+import { readServer, type Server, serverAt } from "./registry";
+
+export const NO_REQUEST = { proposedAt: null, clearanceAskedAt: null, askedBy: null, note: null };
+
+export async function requireNewUrl(tx: Database, url: string): Promise<void> {
+  const known = await serverAt(url, tx);
+  if (!known) return;
+  const state = known.proposedAt ? "proposed, and waits for an administrator's approval" : "registered";
+  throw new Refusal("conflict", `${url} is already ${state}.`, {
+    details: { field: "url", serverId: known.id },
+  });
+}
 
 export const sealKey = (key: string | null | undefined) => (key ? encrypt(key) : null);
 

@@ -6,6 +6,7 @@ import { users } from "@/db/schema/accounts";
 import { models } from "@/db/schema/models";
 import { type Actor, can } from "@/lib/core/access/actor";
 import { mayEvaluate } from "./find-models";
+import { preparations } from "./preparations";
 import { type Model, type Replica, readModel, readReplicas } from "./registry";
 import type { ModelSummary } from "./schemas";
 
@@ -39,6 +40,9 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
     .where(id ? eq(models.id, id) : undefined)
     .orderBy(models.name);
   const everyReplica = await readReplicas(rows.map(({ model }) => model.id));
+  const preparing = rows.some(({ model }) => model.hosting === "built-in")
+    ? await preparations(actor)
+    : undefined;
   const seesServers = can(actor, "servers:propose");
 
   return rows.map(({ model, parent, owner }) => {
@@ -57,6 +61,7 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
       evaluable: !model.archivedAt && mayEvaluate(actor, model),
       profile: model.profile,
       probedAt: model.probedAt?.toISOString() ?? null,
+      jobId: preparing?.get(model.id) ?? null,
       reference: seesServers ? model.reference : null,
       urls: shown.map(({ server }) => server.url),
       replicas: shown.map((replica) => ({
