@@ -7,7 +7,6 @@ function feature<Operations extends AnyRouter>(load: () => Promise<{ operations:
 
 /** Every operation, listed once. Pages, actions, REST and the command line all call through it. */
 export const router = {
-  models: feature(() => import("@/lib/features/models")),
   tasks: feature(() => import("@/lib/features/tasks")),
   evaluations: feature(() => import("@/lib/features/evaluations")),
   answers: feature(() => import("@/lib/features/answers")),
