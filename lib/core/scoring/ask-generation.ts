@@ -1,5 +1,6 @@
 import { ModelFailure } from "@/lib/core/inference/failure";
 import type { Generation, GenerationSettings, ModelClient, Prompt } from "@/lib/core/inference/model";
+import { applyStops } from "@/lib/core/inference/reply-text";
 import type { Asking } from "./prompts";
 
 /** Tokens, beyond the answer's own limit, for a model that reasons first. */
@@ -37,10 +38,22 @@ export function createGenerator(client: ModelClient, settings: GenerationSetting
   };
 }
 
+/** Left to run on, a base model invents further questions and answers those, so it is stopped at `end`. */
+function createTextLabelGenerator(client: ModelClient, settings: GenerationSettings, end: string) {
+  const stopped = createGenerator(client, { ...settings, stop: [end] }, 0);
+  const unstopped = createGenerator(client, settings, 0);
+  return async (prompt: Prompt): Promise<Generation> => {
+    const generation = await stopped(prompt);
+    if (generation.text.trim() !== "" || generation.cutOff) return generation;
+    // The reply may have opened with the very blank line that ends it.
+    const whole = await unstopped(prompt);
+    return applyStops({ ...whole, text: whole.text.trimStart() }, [end]);
+  };
+}
+
 export function createTaskGenerator({ rules, layout, chat }: Asking, client: ModelClient) {
   if (rules.outputType === "generate_until") return createGenerator(client, rules.generation, 0);
-  // Left to run on, a base model invents further questions and answers those.
-  const stop = chat || layout.exampleDelimiter === "" ? [] : [layout.exampleDelimiter];
-  const settings = { maxTokens: rules.generation.maxTokens, temperature: 0, stop };
-  return createGenerator(client, settings, chat ? EXPLAINING_ROOM : 0);
+  const settings = { maxTokens: rules.generation.maxTokens, temperature: 0, stop: [] };
+  if (chat) return createGenerator(client, settings, EXPLAINING_ROOM);
+  return createTextLabelGenerator(client, settings, layout.exampleDelimiter || "\n\n");
 }

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { layout, questionOf, rulesOf, topOf } from "@/e2e/support/scoring-fixtures";
 import { ModelFailure } from "@/lib/core/inference/failure";
+import { applyStops } from "@/lib/core/inference/reply-text";
 import { askKnownGood, createAsker, promptsFor } from "./ask";
 import { createScorer } from "./score";
 
@@ -111,6 +112,13 @@ test("a thinking model is given room, as much as the context allows, and keeps i
   expect(generate.mock.calls[0][0].at(-1).content).toMatch(
     /D\. grey\n\n.*"Answer: X", where X is one of: A, B, C, D\.$/,
   );
+});
+
+test("a text reply that opens with a blank line is still read, up to the next one", async () => {
+  const generate = async (_, { stop }) =>
+    applyStops(saying("\n\nThe answer is B.\n\nNext?\nAnswer: C"), stop);
+  const { reply } = await createAsker(settingsOf("generate", { generate }))(bare, questionOf());
+  expect(reply.generations).toEqual([saying("The answer is B.")]);
 });
 
 test("unlisted choices are lettered, and a key that is always first is not always A", async () => {
