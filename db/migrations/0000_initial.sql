@@ -37,6 +37,8 @@ CREATE TABLE "users" (
 	"locked_at" timestamp with time zone,
 	"oidc_issuer" text,
 	"oidc_subject" text,
+	"groups" text[] DEFAULT '{}' NOT NULL,
+	"group_roles" text[] DEFAULT '{}' NOT NULL,
 	"disabled_at" timestamp with time zone,
 	"last_sign_in_at" timestamp with time zone,
 	"last_active_at" timestamp with time zone DEFAULT now() NOT NULL,

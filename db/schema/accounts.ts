@@ -22,6 +22,10 @@ export const users = pgTable(
     lockedAt: moment(),
     oidcIssuer: text(),
     oidcSubject: text(),
+    /** As the identity provider gave them at the last sign-in. */
+    groups: text().array().notNull().default([]),
+    /** Those of `roles` that are held only through `groups`. */
+    groupRoles: roles().default([]),
     disabledAt: moment(),
     lastSignInAt: moment(),
     /** When the account was last made, enabled or used. */
