@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { TaskDefinition } from "./definition";
 import { metadataText } from "./read-task";
-import { type LoadOptions, type Settings, withIncludes } from "./settings";
+import type { Settings } from "./settings";
 import { flag, label, labels, listOf, name } from "./task-schema";
 
 /** A score over a group's leaf tasks. */
@@ -40,16 +40,6 @@ export interface LoadedTask {
 
 export type TaskFile = LoadedTask | { kind: "group"; group: GroupDefinition; source: string };
 
-export interface ExpandedGroup {
-  /** Every leaf once, in the order written, with overrides applied. */
-  tasks: LoadedTask[];
-  /** The named group first, then those inside it. A tag has no aggregate score and is not listed. */
-  groups: { name: string; title: string | null; tasks: string[]; aggregates: GroupAggregate[] }[];
-}
-
-/** The task or group of a name, or else the tasks that carry it as a tag. */
-export type TaskLookup = (name: string) => TaskFile | TaskFile[] | undefined;
-
 const groupSchema = z.looseObject({
   group: name,
   group_alias: label.optional(),
@@ -72,14 +62,12 @@ const groupSchema = z.looseObject({
 });
 const GROUP_KEYS = [...Object.keys(groupSchema.shape), "metadata"];
 
-/** Also gives the group's settings with each member's `include` merged in. */
-export function readGroup(settings: Settings, options: LoadOptions): GroupDefinition {
+export function readGroup(settings: Settings): GroupDefinition {
   settings.refuseFunctions();
   const group = settings.check(groupSchema, ["metric", "aggregation", "weight_by_size", "filter_list"]);
   const members = [settings.get("task")].flat().map((entry, place): GroupMember => {
     if (typeof entry === "string") return { name: entry, settings: null };
-    const member = withIncludes(settings.entry("task", place, entry), options);
-    member.refuseFunctions();
+    const member = settings.entry("task", place, entry);
     const memberName = member.get("group") ?? member.get("task");
     if (typeof memberName === "string") return { name: memberName, settings: member.toYaml() };
     throw member.refusal([], 'A member of a group needs "task: NAME" or "group: NAME".');

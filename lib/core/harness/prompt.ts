@@ -19,9 +19,13 @@ export function renderPrompt(
   const examples = prefix.examples.slice(0, options.shots);
   const { text, replyPrefix = "" } = question;
   if (options.chat) return chatMessages(prefix.preamble, examples, text, replyPrefix);
-  let prompt = prefix.preamble;
-  for (const example of examples) prompt += exampleText(layout, example);
-  return prompt + softJoin(text, layout.targetDelimiter, replyPrefix);
+  return (
+    prefix.preamble + renderExamples(layout, examples) + softJoin(text, layout.targetDelimiter, replyPrefix)
+  );
+}
+
+export function renderExamples(layout: PromptLayout, examples: Example[]): string {
+  return examples.reduce((text, example) => text + exampleText(layout, example), "");
 }
 
 /** What to score by log-likelihood: one entry for each choice, or the bare target if there are none. */

@@ -15,5 +15,5 @@ export function parseTaskFile(source: string, options: LoadOptions = {}): TaskFi
   }
   const whole = settings.merged ? settings.toYaml() : source;
   if (settings.get("group") === null) return { kind: "task", definition: readTask(settings), source: whole };
-  return { kind: "group", group: readGroup(settings, options), source: whole };
+  return { kind: "group", group: readGroup(settings), source: whole };
 }

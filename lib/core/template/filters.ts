@@ -4,6 +4,7 @@ import { strip } from "@/lib/core/python/whitespace";
 import { type Budget, STEP } from "./budget";
 import { type Builtin, builtin, join, METHODS } from "./methods";
 import { add, itemAt, slice, wholeNumber } from "./operators";
+import { regexReplace } from "./regex-replace";
 import { Missing, type Result } from "./scope";
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -25,6 +26,7 @@ export const FILTERS: Record<string, Builtin> = {
   replace: builtin("old new count", (subject, [old = null, replacement = null, limit], budget) =>
     METHODS.replace.apply(str(subject), [str(old), str(replacement), limit ?? -1], budget),
   ),
+  regex_replace: regexReplace,
   int: builtin("default", (subject, [otherwise = 0]) => {
     if (typeof subject === "bigint") return subject;
     if (typeof subject === "string" && /^[+-]?\d{1,4300}$/.test(strip(subject)))
