@@ -2,7 +2,9 @@ import { Command, CommanderError } from "commander";
 import { messageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
 import { addEvalCommand } from "./commands/eval";
+import { addModelCommands } from "./commands/model";
 import { addServeCommands } from "./commands/serve";
+import { addServerCommands } from "./commands/server";
 import { say } from "./output";
 
 const BAD_INPUT = ["invalid", "not_found", "conflict", "too_large"];
@@ -21,6 +23,8 @@ const program = new Command("milbench")
 
 addServeCommands(program);
 addEvalCommand(program);
+addServerCommands(program);
+addModelCommands(program);
 
 // A reader such as `head` may close the pipe early; the command still shuts down in order.
 process.stdout.on("error", () => {});

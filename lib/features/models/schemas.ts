@@ -51,10 +51,11 @@ export const modelSummary = named.extend({
   cleared: z.boolean(),
   /** Whether the caller may evaluate it. */
   evaluable: z.boolean(),
-  profile: serverProfile.omit({ identity: true }).nullable(),
+  /** Its `identity` may hold a path, and is empty for those who may not see servers. */
+  profile: serverProfile.nullable(),
   probedAt: z.iso.datetime().nullable(),
-  /** The caller's job that is downloading or loading it. */
-  jobId: z.uuid().nullable(),
+  /** The caller's job that is downloading or loading it, or that failed to. */
+  job: z.object({ id: z.uuid(), problem: z.string().nullable() }).nullable(),
   /** These three say where a model is, and are empty for those who may not see servers. */
   reference: z.string().nullable(),
   urls: z.array(z.string()),

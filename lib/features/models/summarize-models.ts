@@ -6,7 +6,7 @@ import { users } from "@/db/schema/accounts";
 import { models } from "@/db/schema/models";
 import { type Actor, can } from "@/lib/core/access/actor";
 import { mayEvaluate } from "./find-models";
-import { preparations } from "./preparations";
+import { latestPreparations, summarizePreparation } from "./preparations";
 import { type Model, type Replica, readModel, readReplicas } from "./registry";
 import type { ModelSummary } from "./schemas";
 
@@ -41,7 +41,7 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
     .orderBy(models.name);
   const everyReplica = await readReplicas(rows.map(({ model }) => model.id));
   const preparing = rows.some(({ model }) => model.hosting === "built-in")
-    ? await preparations(actor)
+    ? await latestPreparations(actor)
     : undefined;
   const seesServers = can(actor, "servers:propose");
 
@@ -59,9 +59,9 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
       cleared:
         model.hosting === "built-in" || (replicas.length > 0 && replicas.every((r) => r.server.clearedAt)),
       evaluable: !model.archivedAt && mayEvaluate(actor, model),
-      profile: model.profile,
+      profile: model.profile && { ...model.profile, identity: seesServers ? model.profile.identity : "" },
       probedAt: model.probedAt?.toISOString() ?? null,
-      jobId: preparing?.get(model.id) ?? null,
+      job: summarizePreparation(preparing?.get(model.id), model),
       reference: seesServers ? model.reference : null,
       urls: shown.map(({ server }) => server.url),
       replicas: shown.map((replica) => ({

@@ -1,0 +1,55 @@
+"use client";
+
+import { RefreshCw } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { probeModel } from "@/app/(portal)/models/actions";
+import { ActionButton } from "@/components/ui/action-button";
+import { Callout } from "@/components/ui/callout";
+import { Card } from "@/components/ui/card";
+import { LiveJobProgress } from "@/components/ui/job-progress";
+import { Time } from "@/components/ui/time";
+import { describeProfile } from "@/lib/core/inference/describe-profile";
+import type { ModelSummary } from "@/lib/features/models/schemas";
+
+export function ModelFindings({ model, manages }: { model: ModelSummary; manages: boolean }) {
+  const router = useRouter();
+  const { id, profile, probedAt, job } = model;
+  const working = job && !job.problem;
+
+  return (
+    <Card
+      title="What it can do"
+      description={
+        probedAt && (
+          <>
+            Probed <Time value={probedAt} />
+          </>
+        )
+      }
+      actions={
+        manages &&
+        !working && (
+          <ActionButton variant="secondary" size="sm" icon={<RefreshCw />} action={() => probeModel({ id })}>
+            {profile ? "Probe again" : "Download and probe"}
+          </ActionButton>
+        )
+      }
+    >
+      <div className="space-y-4">
+        {job?.problem && <Callout tone="danger">{job.problem}</Callout>}
+        {working && <LiveJobProgress url={`/api/v1/jobs/${job.id}/events`} onEnd={() => router.refresh()} />}
+        {profile ? (
+          <ul className="list-disc space-y-1.5 pl-5 marker:text-muted">
+            {describeProfile(profile).map((finding) => (
+              <li key={finding}>{finding}</li>
+            ))}
+          </ul>
+        ) : (
+          !job && (
+            <p className="text-muted">Not known until it is downloaded, which its first evaluation does.</p>
+          )
+        )}
+      </div>
+    </Card>
+  );
+}
