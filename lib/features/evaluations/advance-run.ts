@@ -77,13 +77,12 @@ export async function advanceRun(found: FoundRun, turn: Turn): Promise<StepOutco
   const pause = (failure?: ModelFailure) => ({
     paused: `${model.name} does not answer. ${failure?.message ?? ""}`,
   });
+  if (run.identities.length === 0) return stopRun(found, true);
   if (run.done === run.total) return (await finishRun(found)) ? "finished" : "more";
 
   const before = await identify(found, turn.replicas, signal);
   if (before.same.length === 0) {
-    if (before.failure) return pause(before.failure);
-    await stopRun(found, false);
-    return "finished";
+    return before.failure ? pause(before.failure) : stopRun(found, false);
   }
   for (const served of [...before.same, ...(run.judgeId && turn.judge ? [turn.judge] : [])]) {
     await noteExposure(found, turn, served);
@@ -130,9 +129,6 @@ export async function advanceRun(found: FoundRun, turn: Turn): Promise<StepOutco
   );
   if (ending === "away") return pause(outage);
   // A restart between two attempts goes unnoticed, so the weights are checked after the answers too.
-  if ((await identify(found, before.same, signal)).changed) {
-    await stopRun(found, true);
-    return "finished";
-  }
+  if ((await identify(found, before.same, signal)).changed) return stopRun(found, true);
   return ending === "drained" && (await finishRun(found)) ? "finished" : "more";
 }

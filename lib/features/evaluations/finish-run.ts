@@ -62,12 +62,12 @@ export async function finishRun(found: FoundRun): Promise<boolean> {
 }
 
 /** With `mixed`, some stored answers may come from other weights, so the run can never go on. */
-export async function stopRun({ run, model }: FoundRun, mixed: boolean): Promise<void> {
-  const fix =
-    mixed || run.identities.length === 0 ? "Start" : "Serve the earlier ones again and resume, or start";
+export async function stopRun({ run, model }: FoundRun, mixed: boolean): Promise<"finished"> {
+  const fix = mixed ? "Start" : "Serve the earlier ones again and resume, or start";
   const problem = `The server now reports other weights for ${model.name} than when this run began. ${fix} a new evaluation.`;
   await db()
     .update(runs)
     .set({ status: "stopped", problem, ...(mixed && { identities: [] }) })
     .where(eq(runs.id, run.id));
+  return "finished";
 }

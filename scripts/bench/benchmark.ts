@@ -1,0 +1,20 @@
+export interface BenchSettings {
+  /** A folder of public data, as docs/performance.md lists it. */
+  data: string;
+  lmEval?: string;
+  llamaServer: string;
+  runs: number;
+}
+
+export interface Finding {
+  what: string;
+  measured: string;
+  target?: string;
+  met?: boolean;
+}
+
+export type Benchmark = (settings: BenchSettings) => Promise<Finding[]>;
+
+export function timeAndMemory({ seconds, megabytes }: { seconds: number; megabytes: number }): string {
+  return `${seconds.toFixed(1)} s, ${Math.round(megabytes)} MB`;
+}

@@ -1,0 +1,50 @@
+import os from "node:os";
+import path from "node:path";
+import { Argument, Command } from "commander";
+import { wholeNumber } from "@/scripts/cli/flags";
+import { printTable } from "@/scripts/cli/output";
+import type { Benchmark, BenchSettings } from "./benchmark";
+import { harnessCost } from "./harness-cost";
+import { prefixReuse } from "./prefix-reuse";
+
+const benchmarks: Record<string, Benchmark> = {
+  "harness-cost": harnessCost,
+  "prefix-reuse": prefixReuse,
+};
+
+const command = new Command("npm run bench --")
+  .addArgument(
+    new Argument("[names...]", "the benchmarks to run; all by default").choices(Object.keys(benchmarks)),
+  )
+  .option("--data <folder>", "the public data", "../shared/data")
+  .option("--lm-eval <program>", "lm-evaluation-harness's `lm-eval`, to measure beside MilBench")
+  .option("--llama-server <program>", "llama.cpp's server", "llama-server")
+  .option("--runs <n>", "runs of each short measurement, of which the median counts", wholeNumber(1), 3)
+  .parse();
+const options = command.opts<BenchSettings>();
+const settings = { ...options, data: path.resolve(options.data) };
+
+// Models are downloaded once, and never into a real installation.
+process.env.MILBENCH_HOME = path.join(os.tmpdir(), "milbench-test-models");
+for (const name of ["DATABASE_URL", "MILBENCH_URL"]) delete process.env[name];
+
+console.log(`${os.availableParallelism()} cores (${os.cpus()[0]?.model}), Node ${process.versions.node}`);
+for (const [name, benchmark] of Object.entries(benchmarks)) {
+  if (command.args.length > 0 && !command.args.includes(name)) continue;
+  console.log();
+  try {
+    const findings = await benchmark(settings);
+    const verdict = (met?: boolean) => (met === undefined ? "" : met ? "met" : "MISSED");
+    const rows = findings.map(({ what, measured, target = "", met }) => [
+      what,
+      measured,
+      target,
+      verdict(met),
+    ]);
+    printTable([name, "Measured", "Target", ""], rows);
+    if (findings.some(({ met }) => met === false)) process.exitCode = 1;
+  } catch (error) {
+    console.error(`${name} could not be measured: ${error}`);
+    process.exitCode = 1;
+  }
+}
