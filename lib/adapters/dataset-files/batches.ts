@@ -32,3 +32,10 @@ export async function firstOf<T>(batches: AsyncIterable<T[]>, count: number): Pr
   }
   return items.flat();
 }
+
+export async function* mapBatches<T, U>(
+  batches: AsyncIterable<T[]>,
+  map: (batch: T[]) => U[],
+): AsyncGenerator<U[]> {
+  for await (const batch of batches) yield map(batch);
+}
