@@ -25,6 +25,7 @@ export function llamaCpp(engine: Engine, owner = "llamacpp"): Routes {
     const top = engine.model(body.model).next(prompt);
     const [bias] = body.logit_bias?.[0] ?? [];
     const token = bias === undefined ? top[0]!.token : typeof bias === "string" ? bias : pieceOf(bias);
+    if (token === "\uFFFD") throw nestedError(500, `Failed to parse input at pos 0: ${token}`);
     if (!body.logprobs || isPartial(token) || engine.options.logprobs === false) return null;
     const rest =
       body.logprobs > top.length
@@ -41,6 +42,13 @@ export function llamaCpp(engine: Engine, owner = "llamacpp"): Routes {
       promptsOf(body.prompt).forEach((prompt, index) => {
         reply.choices[index].logprobs = firstPosition(body, textOf(prompt));
       });
+      return reply;
+    },
+    "POST /v1/chat/completions": (body) => {
+      const reply: any = routes["POST /v1/chat/completions"]!(body);
+      const last = body.messages.at(-1);
+      if (last.role === "assistant")
+        reply.choices[0].message.content = last.content + reply.choices[0].message.content;
       return reply;
     },
     "GET /props": () => ({
@@ -113,7 +121,9 @@ export function ollama(engine: Engine): Routes {
       return { response: text, thinking, ...rest };
     },
     "POST /api/chat": (body) => {
-      const { text, thinking, rest } = run(body, engine.template(body.messages), body.think !== false);
+      const prompt = engine.template(body.messages, false);
+      if (body._debug_render_only) return { done: false, _debug_info: { rendered_template: prompt } };
+      const { text, thinking, rest } = run(body, prompt, body.think !== false);
       return { message: { role: "assistant", content: text, thinking }, ...rest };
     },
     // Unfit for scoring: it adds the chat template and returns no logprobs.

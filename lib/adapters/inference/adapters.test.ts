@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { afterEach, describe, expect, test } from "vitest";
 import {
   expectedAnswer,
@@ -119,7 +120,7 @@ describe.each(FAMILIES)("$dialect", ({ dialect, family = dialect, top, continuat
     }
   });
 
-  test.each(["", "\uFFFD"])("a first token of %j keeps its candidates", async (first) => {
+  test.each(["", " \uFFFD", "\uFFFD"])("a first token of %j keeps its candidates", async (first) => {
     const odd = [{ token: first, logprob: -0.25 }, ...expectedTopTokens(TEXT)];
     const { client } = await connect({ topTokens: (prompt) => (prompt.includes(TEXT) ? odd : odd.slice(1)) });
     for (const prompt of prompts) expect(await client.topTokens(prompt, 5)).toEqual(odd.slice(0, 5));
@@ -146,7 +147,7 @@ describe.each(FAMILIES)("$dialect", ({ dialect, family = dialect, top, continuat
       const best = ` ${expectedAnswer(context)}`;
       const greedy = (value) => (dialect === "tgi" ? null : value);
       expect(await client.scoreContinuation(context, best)).toEqual({ logprob: -0.5, greedy: greedy(true) });
-      for (const choice of [" the whole battalion.", " caf\uFFFD é"]) {
+      for (const choice of [" the whole battalion.", " caf\uFFFD é \uFFFD"]) {
         const logprob = expectedLogprob(context, choice);
         expect(await client.scoreContinuation(context, choice)).toEqual({ logprob, greedy: greedy(false) });
       }
@@ -281,7 +282,6 @@ describe.each(FAMILIES)("$dialect", ({ dialect, family = dialect, top, continuat
   });
 
   test("close-hold text stays out of errors, and away from uncleared servers", async () => {
-    const { inspect } = await import("node:util");
     const { endpoint, profile, client } = await connect({}, { sensitivity: "close-hold" });
     for (const fault of [400, "malformed"]) {
       server.heal();

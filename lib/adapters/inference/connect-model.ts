@@ -55,8 +55,8 @@ export function connectModel(
       if (allowed === 0) throw noLogprobs();
       const top = Math.min(count, Math.max(allowed, ALWAYS_ALLOWED_TOP));
       const ask = { maxTokens: 1, temperature: 0, top, noThinking: profile.thinking };
-      let candidates = (await dialect.complete(prompt, ask)).top;
-      if (candidates.length === 0 && dialect.recoverTop) candidates = await dialect.recoverTop(prompt, ask);
+      const candidates = await (dialect.topTokens?.(prompt, ask) ??
+        dialect.complete(prompt, ask).then(({ top }) => top));
       if (candidates.length === 0) throw noLogprobs();
       return candidates.slice(0, count);
     },

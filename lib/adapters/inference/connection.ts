@@ -3,6 +3,7 @@ import { ModelFailure } from "@/lib/core/inference/failure";
 import {
   OutboundFailure,
   type OutboundOptions,
+  outboundFetch,
   type Sensitivity,
   sendForJson,
 } from "@/lib/platform/outbound";
@@ -53,8 +54,10 @@ export class Connection {
     else if (this.#apiKey) this.#headers.authorization = `Bearer ${this.#apiKey}`;
   }
 
-  get authorization(): string | undefined {
-    return this.#headers.authorization;
+  /** For a library that builds its own requests: they get this connection's key and no other header. */
+  fetch(maxTokens: number): typeof fetch {
+    const call = outboundFetch(this.#optionsFor(maxTokens));
+    return (url, init) => call(url, { ...init, headers: this.#headers });
   }
 
   get<T>(route: string, shape: z.ZodType<T>): Promise<T> {
@@ -62,10 +65,10 @@ export class Connection {
   }
 
   post<T>(route: string, body: object, shape: z.ZodType<T>, maxTokens = 0): Promise<T> {
-    return this.#call(route, JSON.stringify(body), shape, this.optionsFor(maxTokens));
+    return this.#call(route, JSON.stringify(body), shape, this.#optionsFor(maxTokens));
   }
 
-  optionsFor(maxTokens: number): OutboundOptions {
+  #optionsFor(maxTokens: number): OutboundOptions {
     if (maxTokens <= 1) return this.#options;
     return { ...this.#options, timeoutMs: this.#options.timeoutMs + maxTokens * TIMEOUT_PER_TOKEN_MS };
   }

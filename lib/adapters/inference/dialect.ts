@@ -43,9 +43,14 @@ export interface ContinuationRequest {
 /** How one family of servers is spoken to. A missing member is something that it cannot do. */
 export interface Dialect {
   complete(prompt: Prompt, ask: Ask): Promise<Completion>;
-  /** Another way to the top tokens, for a server that omits them when the first is not whole text. */
-  recoverTop?(prompt: Prompt, ask: Ask): Promise<TopToken[]>;
+  /** For a server whose `complete` loses the top tokens when the first is not whole text. */
+  topTokens?(prompt: Prompt, ask: Ask): Promise<TopToken[]>;
   tokenize?(text: string, addSpecial: boolean): Promise<number[] | null>;
   applyTemplate?(messages: ChatMessage[]): Promise<string>;
   score?(request: ContinuationRequest): Promise<ContinuationScore>;
+}
+
+/** The last message is the start of the model's own reply, which it is to continue. */
+export function isPrefilled(messages: ChatMessage[]): boolean {
+  return messages.at(-1)?.role === "assistant";
 }

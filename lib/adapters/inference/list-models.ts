@@ -31,7 +31,7 @@ async function checkForModelRoutes(connection: Connection): Promise<void> {
 /** Of the failures of both kinds of prompt, the one that says more than "not found". */
 export function mostTelling(connection: Connection, failures: unknown[]): unknown {
   const saysNothing = (error: unknown) =>
-    error instanceof ReplyFailure && error.routeMissing && error.fields.length === 0;
+    error instanceof ReplyFailure && error.routeMissing && error.mentions.length === 0;
   return (
     failures.find((error) => !saysNothing(error)) ??
     new ModelFailure(

@@ -1,16 +1,17 @@
 import { z } from "zod";
-import type { ContinuationScore } from "@/lib/core/inference/model";
+import type { ChatMessage, ContinuationScore, Prompt } from "@/lib/core/inference/model";
 import { missingLogprobs, type SplitTokens, sumLogprobs, tokenSplitter } from "./continuation";
-import type { Dialect, Target } from "./dialect";
+import { type Ask, type Dialect, isPrefilled, type Target } from "./dialect";
 import { completeOpenAi, templateFields, textReply } from "./openai-routes";
+import { ReplyFailure } from "./reply-failure";
 import { tokenizerRoute } from "./tokenizer-route";
 
 const templateReply = z.object({ prompt: z.string() });
 const scoreReply = z.object({ logprobs: z.array(z.number().nullable()), greedy: z.array(z.boolean()) });
 
 /**
- * llama.cpp reports nothing for a sampled token that is part of a character. Its logprobs ignore
- * any bias, so forcing a plain letter instead brings back the same candidates.
+ * When the sampled token is the start of a character llama.cpp reports no logprobs, and when it is a
+ * later part it fails. Its logprobs ignore any bias, so forcing a letter brings back the same candidates.
  */
 const FORCE_WHOLE_CHARACTER = { logit_bias: [["A", 100]] };
 /** Lists of candidates in which to look for such a token; the last is any whole vocabulary. */
@@ -22,14 +23,28 @@ export function llamaCppDialect(target: Target): Dialect {
   const tokenize = tokenizerRoute(target, (content, add_special) => ({ content, add_special }));
   const split = tokenSplitter((text) => tokenize(text, true));
 
-  return {
-    complete: (prompt, ask) => completeOpenAi(target, prompt, ask),
-    recoverTop: async (prompt, ask) => (await completeOpenAi(target, prompt, ask, FORCE_WHOLE_CHARACTER)).top,
-    tokenize,
+  async function applyTemplate(messages: ChatMessage[]) {
+    const body = { model, messages, ...templateFields(target, messages, true) };
+    return (await connection.post("/apply-template", body, templateReply)).prompt;
+  }
 
-    async applyTemplate(messages) {
-      const body = { model, messages, ...templateFields(target, messages, true) };
-      return (await connection.post("/apply-template", body, templateReply)).prompt;
+  // The chat route repeats a prefill in its reply, in some builds and not in others.
+  const complete = async (prompt: Prompt, ask: Ask, extra?: object) =>
+    completeOpenAi(
+      target,
+      typeof prompt !== "string" && isPrefilled(prompt) ? await applyTemplate(prompt) : prompt,
+      ask,
+      extra,
+    );
+
+  return {
+    complete,
+    tokenize,
+    applyTemplate,
+
+    async topTokens(prompt, ask) {
+      const reply = await complete(prompt, ask).catch(nullIfBrokenCharacter);
+      return reply?.top.length ? reply.top : (await complete(prompt, ask, FORCE_WHOLE_CHARACTER)).top;
     },
 
     async score({ context, continuation }) {
@@ -65,7 +80,7 @@ async function forcedToken({ connection, model }: Target, prompt: number[], id: 
     return choices[0].logprobs?.content?.[0];
   };
 
-  const forced = await nextPosition(1, { logit_bias: [[id, 100]] });
+  const forced = await nextPosition(1, { logit_bias: [[id, 100]] }).catch(nullIfBrokenCharacter);
   if (forced?.id === id) return { logprob: forced.logprob, best: forced.top_logprobs?.[0]?.id };
   for (const depth of SEARCH_DEPTHS) {
     const candidates = (await nextPosition(depth, FORCE_WHOLE_CHARACTER))?.top_logprobs ?? [];
@@ -74,4 +89,9 @@ async function forcedToken({ connection, model }: Target, prompt: number[], id: 
     if (candidates.length < depth) break;
   }
   throw missingLogprobs();
+}
+
+function nullIfBrokenCharacter(error: unknown): null {
+  if (error instanceof ReplyFailure && error.mentions.includes("failed to parse input")) return null;
+  throw error;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ModelFailure } from "@/lib/core/inference/failure";
 import type { Prompt } from "@/lib/core/inference/model";
-import type { Ask, Completion, Dialect, Target } from "./dialect";
+import { type Ask, type Completion, type Dialect, isPrefilled, type Target } from "./dialect";
 import { listedPosition, ranked } from "./logprobs";
 
 const thinking = z.string().optional();
@@ -14,28 +14,41 @@ const nativeReply = z.object({
   logprobs: z.array(listedPosition).nullish(),
 });
 
+const renderedReply = z.object({ _debug_info: z.object({ rendered_template: z.string() }) });
+
 const RECOVERY_SEEDS = [1, 2, 3, 4];
+const NEVER_CUT = { stream: false, truncate: false, shift: false };
 
 /** Only Ollama's own routes return logprobs for an exact prompt, and can be told not to cut it. */
 export function ollamaDialect(target: Target): Dialect {
   return {
-    complete: (prompt, ask) => complete(target, prompt, ask),
+    complete: async (prompt, ask) => complete(target, await spellOutPrefill(target, prompt), ask),
 
-    // Ollama drops the logprobs of an end-of-text token or part of a character. They are taken before
-    // sampling, so drawing almost evenly from the best forty brings back the same candidates.
-    async recoverTop(prompt, ask) {
+    async topTokens(asked, ask) {
+      const prompt = await spellOutPrefill(target, asked);
+      let { top } = await complete(target, prompt, ask);
+      // Ollama drops the logprobs of an end-of-text token or part of a character. They are taken before
+      // sampling, so drawing almost evenly from the best forty brings back the same candidates.
       for (const seed of RECOVERY_SEEDS) {
-        const { top } = await complete(
+        if (top.length > 0) break;
+        ({ top } = await complete(
           target,
           prompt,
           { ...ask, temperature: 100 },
           { seed, top_k: 40, min_p: 0 },
-        );
-        if (top.length > 0) return top;
+        ));
       }
-      return [];
+      return top;
     },
   };
+}
+
+/** Many of Ollama's templates close a final assistant message and begin another, instead of continuing it. */
+async function spellOutPrefill({ connection, model }: Target, prompt: Prompt): Promise<Prompt> {
+  if (typeof prompt === "string" || !isPrefilled(prompt)) return prompt;
+  const body = { model, messages: prompt.slice(0, -1), ...NEVER_CUT, think: false, _debug_render_only: true };
+  const { _debug_info } = await connection.post("/api/chat", body, renderedReply);
+  return _debug_info.rendered_template + prompt.at(-1)?.content;
 }
 
 async function complete(
@@ -48,9 +61,7 @@ async function complete(
   const body = {
     model,
     ...(raw ? { prompt, raw } : { messages: prompt }),
-    stream: false,
-    truncate: false,
-    shift: false,
+    ...NEVER_CUT,
     think: raw || ask.noThinking ? false : undefined,
     ...(ask.top && { logprobs: true, top_logprobs: ask.top }),
     options: {

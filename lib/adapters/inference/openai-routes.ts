@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ModelFailure } from "@/lib/core/inference/failure";
 import type { ChatMessage, Prompt } from "@/lib/core/inference/model";
-import type { Ask, Completion, Family, Target } from "./dialect";
+import { type Ask, type Completion, type Family, isPrefilled, type Target } from "./dialect";
 import { choiceLogprobs, firstTokenCandidates } from "./logprobs";
 
 const choice = z.object({ finish_reason: z.string().nullish(), logprobs: choiceLogprobs.nullish() });
@@ -29,7 +29,7 @@ const NO_THINKING = { chat_template_kwargs: { enable_thinking: false, thinking: 
 const READS_TEMPLATE_ARGUMENTS: Family[] = ["vllm", "sglang", "llama.cpp", "built-in"];
 
 export function templateFields({ family }: Target, messages: ChatMessage[], noThinking = false): object {
-  const prefilled = messages.at(-1)?.role === "assistant";
+  const prefilled = isPrefilled(messages);
   return {
     ...(noThinking && READS_TEMPLATE_ARGUMENTS.includes(family) && NO_THINKING),
     ...(prefilled && family === "vllm" && { continue_final_message: true, add_generation_prompt: false }),

@@ -36,6 +36,15 @@ export async function probeModel(
   if (textTrial.status === "rejected" && chatTrial.status === "rejected") {
     throw mostTelling(connection, [chatTrial.reason, textTrial.reason]);
   }
+  // Every known server takes text prompts, so a failure there is a fault and not a finding.
+  if (
+    textTrial.status === "rejected" &&
+    family !== "openai" &&
+    family !== "azure" &&
+    !isRefusal(textTrial.reason)
+  ) {
+    throw textTrial.reason;
+  }
   const finding = <T>(trial: PromiseSettledResult<T>): T | null => {
     if (trial.status === "fulfilled") return trial.value;
     // A minimal server may drop the connection on a request that it does not expect.
@@ -58,6 +67,10 @@ export async function probeModel(
     templateOpensReasoning: chat?.templateOpensReasoning ?? false,
     refusedFields: chat?.refusedFields ?? [],
   };
+}
+
+function isRefusal(error: unknown): boolean {
+  return error instanceof ModelFailure && error.kind === "rejected";
 }
 
 async function probeContinuations(target: Target): Promise<ServerProfile["continuations"]> {

@@ -29,10 +29,10 @@ async function firstToken(start: Target, prompt: Prompt) {
       if (!(error instanceof ReplyFailure) || error.routeMissing) throw error;
       const { refusedFields } = target;
       const refused = DROPPABLE_FIELDS.find(
-        (field) => error.fields.includes(field) && !refusedFields.includes(field),
+        (field) => error.mentions.includes(field) && !refusedFields.includes(field),
       );
       // Validation errors may list the whole request, so logprobs are suspected first.
-      const overLogprobs = error.fields.includes("logprobs") && top !== 0;
+      const overLogprobs = error.mentions.includes("logprobs") && top !== 0;
       if (error.kind === "rejected" && refused && !overLogprobs && typeof prompt !== "string") {
         target = { ...target, refusedFields: [...refusedFields, refused] };
       } else if (top !== 0 && (error.kind === "rejected" || overLogprobs)) step++;

@@ -2,7 +2,14 @@ import { isOverflow, isOverload } from "@/lib/core/inference/error-wording";
 import { type FailureKind, ModelFailure } from "@/lib/core/inference/failure";
 
 const QUOTED_LENGTH = 300;
-const NAMED_FIELDS = ["max_tokens", "temperature", "logprobs", "model", "deployment"];
+const TELLING_WORDS = [
+  "max_tokens",
+  "temperature",
+  "logprobs",
+  "model",
+  "deployment",
+  "failed to parse input",
+];
 const NO_SUCH_ROUTE = [404, 405, 501];
 
 /** A reply that was an error, or not what the route should give. */
@@ -14,8 +21,8 @@ export class ReplyFailure extends ModelFailure {
     readonly status: number | null = null,
     /** The route does not exist on this server, or something else lives there. */
     readonly routeMissing = false,
-    /** The request fields that the server complained of. */
-    readonly fields: string[] = [],
+    /** Which of a few known words the server used. Its own text may echo the prompt, and is not kept. */
+    readonly mentions: string[] = [],
   ) {
     super(kind, message);
   }
@@ -37,7 +44,7 @@ export function replyFailure(status: number, text: string, call: FailedCall): Re
     said ? `${message} It said: ${said}` : message,
     status,
     NO_SUCH_ROUTE.includes(status),
-    NAMED_FIELDS.filter((field) => text.toLowerCase().includes(field)),
+    TELLING_WORDS.filter((word) => text.toLowerCase().includes(word)),
   );
 }
 

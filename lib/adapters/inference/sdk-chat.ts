@@ -1,5 +1,5 @@
 import type { ChatMessage } from "@/lib/core/inference/model";
-import { outboundFetch, parseJson } from "@/lib/platform/outbound";
+import { parseJson } from "@/lib/platform/outbound";
 import type { Ask, Completion, Target } from "./dialect";
 import { chatCompletionOf, chatReply } from "./openai-routes";
 
@@ -24,15 +24,14 @@ export async function chatThroughSdk(
   ]);
   const provider = createOpenAI({
     baseURL: connection.address.api,
-    // Left undefined, the SDK would send OPENAI_API_KEY from the environment to this server.
+    // Left undefined, the SDK would look for OPENAI_API_KEY in the environment.
     apiKey: "",
-    fetch: outboundFetch(connection.optionsFor(ask.maxTokens)),
+    fetch: connection.fetch(ask.maxTokens),
   });
   const body = await generateText({
     model: provider.chat(model),
     messages,
     allowSystemInMessages: true,
-    headers: { authorization: connection.authorization },
     maxOutputTokens: ask.maxTokens,
     temperature: ask.temperature,
     topP: ask.topP === 1 ? undefined : ask.topP,

@@ -17,5 +17,5 @@ export function isOverload(status: number, errorText: string): boolean {
 
 /** The status invites another try, but none can succeed. */
 export function isPermanent(errorText: string): boolean {
-  return /insufficient_quota|too large to process/.test(errorText);
+  return /insufficient_quota|too large to process|Failed to parse input at pos/.test(errorText);
 }
