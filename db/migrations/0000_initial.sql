@@ -95,6 +95,7 @@ CREATE TABLE "dataset_versions" (
 	"hash" text NOT NULL,
 	"splits" text NOT NULL,
 	"origin" text NOT NULL,
+	"bank" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "dataset_versions_datasetId_number_unique" UNIQUE("dataset_id","number")
 );

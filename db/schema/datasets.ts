@@ -17,6 +17,12 @@ export interface SplitFacts {
   columns: string[];
 }
 
+/** A question bank's rows are `{question, choices, answer}`, scored in split `test`, with examples in `dev`. */
+export interface BankFacts {
+  /** The columns that its scores are broken down by. */
+  tagColumns: string[];
+}
+
 /** Immutable. The row is written after all its data, so a version appears only when it is complete. */
 export const datasetVersions = pgTable(
   "dataset_versions",
@@ -31,6 +37,7 @@ export const datasetVersions = pgTable(
     splits: jsonText<SplitFacts[]>().notNull(),
     /** Where the rows came from: a file's name, or a Hub name with its commit. */
     origin: text().notNull(),
+    bank: jsonText<BankFacts>(),
     createdAt: createdAt(),
   },
   (table) => [unique().on(table.datasetId, table.number)],
