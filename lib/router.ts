@@ -7,12 +7,16 @@ function feature<Operations extends AnyRouter>(load: () => Promise<{ operations:
 
 /** Every operation, listed once. Pages, actions, REST and the command line all call through it. */
 export const router = {
+  accounts: feature(() => import("@/lib/features/accounts")),
+  auditLog: feature(() => import("@/lib/features/audit-log")),
+  datasets: feature(() => import("@/lib/features/datasets")),
   tasks: feature(() => import("@/lib/features/tasks")),
   evaluations: feature(() => import("@/lib/features/evaluations")),
   answers: feature(() => import("@/lib/features/answers")),
   boards: feature(() => import("@/lib/features/boards")),
   files: feature(() => import("@/lib/features/files")),
   jobs: feature(() => import("@/lib/features/jobs")),
+  settings: feature(() => import("@/lib/features/settings")),
   models: feature(() => import("@/lib/features/models")),
   servers: lazy(async () => ({ default: (await import("@/lib/features/models")).serverOperations })),
 };

@@ -23,3 +23,9 @@ export async function sessionIdOf(headers: Headers): Promise<string | null> {
   const token = await getToken({ req, secret: cookieSecret(), cookieName: sessionCookie().name });
   return typeof token?.sessionId === "string" ? token.sessionId : null;
 }
+
+/** Carries a one-time link's code through the visit to the identity provider. */
+export function linkCookie() {
+  const { name, options } = sessionCookie();
+  return { name: name.replace("session", "link"), options };
+}

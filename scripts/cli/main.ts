@@ -5,6 +5,8 @@ import { addEvalCommand } from "./commands/eval";
 import { addModelCommands } from "./commands/model";
 import { addServeCommands } from "./commands/serve";
 import { addServerCommands } from "./commands/server";
+import { addTokenCommands } from "./commands/token";
+import { addUserCommands } from "./commands/user";
 import { say } from "./output";
 
 const BAD_INPUT = ["invalid", "not_found", "conflict", "too_large"];
@@ -25,6 +27,8 @@ addServeCommands(program);
 addEvalCommand(program);
 addServerCommands(program);
 addModelCommands(program);
+addUserCommands(program);
+addTokenCommands(program);
 
 // A reader such as `head` may close the pipe early; the command still shuts down in order.
 process.stdout.on("error", () => {});

@@ -1,20 +1,37 @@
-import { and, arrayContains, isNull, sql } from "drizzle-orm";
-import type { Database } from "@/db/client";
+import { arrayContains, sql } from "drizzle-orm";
+import { type Database, db } from "@/db/client";
 import { users } from "@/db/schema/accounts";
+import { Refusal } from "@/lib/core/errors";
 import { readSettings } from "@/lib/features/settings";
+import { isDisabled, waysIn } from "./standing";
 
-/** Makes changes to accounts and to sign-in settings take turns, until the transaction ends. */
-export async function lockAccounts(tx: Database): Promise<void> {
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('accounts'))`);
+/** A transaction that takes turns with every other change to accounts or to sign-in settings. */
+export function changeAccounts<Result>(work: (tx: Database) => Promise<Result>): Promise<Result> {
+  return db().transaction(async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('accounts'))`);
+    return work(tx);
+  });
 }
 
-export async function anAdministratorCanSignIn(tx: Database): Promise<boolean> {
-  const { signIn, provider } = await readSettings(tx);
-  const administrators = await tx
+export async function administrators(tx: Database): Promise<{ exist: boolean; canSignIn: boolean }> {
+  const settings = await readSettings(tx);
+  const all = await tx
     .select()
     .from(users)
-    .where(and(arrayContains(users.roles, ["admin"]), isNull(users.disabledAt)));
-  return administrators.some(
-    (user) => (signIn.passwords && user.passwordHash) || user.oidcIssuer === provider?.issuer,
-  );
+    .where(arrayContains(users.roles, ["admin"]));
+  const enabled = all.filter((user) => !isDisabled(user, settings.signIn));
+  return { exist: enabled.length > 0, canSignIn: enabled.some((user) => waysIn(user, settings).length) };
+}
+
+/** Makes a change, and undoes it if it shuts out the last administrator. */
+export function keepingAnAdministrator<Result>(fix: string, work: (tx: Database) => Promise<Result>) {
+  return changeAccounts(async (tx) => {
+    const before = await administrators(tx);
+    const result = await work(tx);
+    const after = await administrators(tx);
+    if ((before.exist && !after.exist) || (before.canSignIn && !after.canSignIn)) {
+      throw new Refusal("conflict", `This would leave no administrator who can sign in. ${fix}`);
+    }
+    return result;
+  });
 }

@@ -6,8 +6,8 @@ import { readSettings } from "@/lib/features/settings";
 import type { SignInSettings } from "@/lib/features/settings/schemas";
 import { recordAudit } from "@/lib/platform/audit";
 import { hashCode } from "./secret-codes";
+import { isDisabled, type User } from "./standing";
 
-export type User = typeof users.$inferSelect;
 type Session = typeof sessions.$inferSelect;
 
 export function actorOf(user: User, address: string | null): UserActor {
@@ -52,8 +52,8 @@ export async function identifyToken(token: string, address: string | null): Prom
     .select({ token: apiTokens, user: users })
     .from(apiTokens)
     .innerJoin(users, eq(users.id, apiTokens.userId))
-    .where(and(eq(apiTokens.hash, hashCode(token)), gt(apiTokens.expiresAt, now), isNull(users.disabledAt)));
-  if (!found) return null;
+    .where(and(eq(apiTokens.hash, hashCode(token)), gt(apiTokens.expiresAt, now)));
+  if (!found || isDisabled(found.user, (await readSettings()).signIn)) return null;
   if (now.getTime() - (found.token.lastUsedAt?.getTime() ?? 0) > 60_000) {
     await db().update(apiTokens).set({ lastUsedAt: now }).where(eq(apiTokens.id, found.token.id));
     await db().update(users).set({ lastActiveAt: now }).where(eq(users.id, found.user.id));

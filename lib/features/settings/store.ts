@@ -1,4 +1,4 @@
-import { inArray } from "drizzle-orm";
+import { eq, inArray } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { settings } from "@/db/schema/settings";
 import type { Markings, Provider, SignInSettings } from "./schemas";
@@ -28,6 +28,10 @@ export async function writeSetting<Key extends keyof StoredSettings>(
   key: Key,
   value: StoredSettings[Key],
 ): Promise<void> {
-  await tx.delete(settings).where(inArray(settings.key, [key]));
-  if (value) await tx.insert(settings).values({ key, value });
+  if (!value) await tx.delete(settings).where(eq(settings.key, key));
+  else
+    await tx
+      .insert(settings)
+      .values({ key, value })
+      .onConflictDoUpdate({ target: settings.key, set: { value } });
 }

@@ -1,0 +1,82 @@
+"use client";
+
+import { SearchX } from "lucide-react";
+import { Badge } from "@/components/ui/badge";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { EmptyState } from "@/components/ui/empty-state";
+import type { AuditRecord } from "@/lib/features/audit-log/schemas";
+
+const SHORT_DETAILS = 140;
+
+function Details({ details }: Pick<AuditRecord, "details">) {
+  const text = Object.entries(details)
+    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .join(" · ");
+  if (text.length <= SHORT_DETAILS) return text;
+  return (
+    <details>
+      <summary className="cursor-pointer">{Object.keys(details).join(", ")}</summary>
+      {text}
+    </details>
+  );
+}
+
+const COLUMNS: Column<AuditRecord>[] = [
+  {
+    id: "at",
+    header: "Time (UTC)",
+    className: "whitespace-nowrap! tabular-nums",
+    cell: ({ at }) => at.slice(0, 19).replace("T", " "),
+  },
+  {
+    id: "actor",
+    header: "Who",
+    className: "wrap-anywhere min-w-48",
+    cell: ({ actor, address }) => (
+      <>
+        <span className="text-strong">{actor}</span>
+        <span className="block text-muted text-xs">{address}</span>
+      </>
+    ),
+  },
+  {
+    id: "action",
+    header: "Action",
+    className: "whitespace-nowrap! font-mono text-[13px]",
+    cell: ({ action }) => action,
+  },
+  {
+    id: "object",
+    header: "Object",
+    className: "wrap-anywhere min-w-48",
+    cell: (record) => record.objectName ?? record.objectId,
+  },
+  {
+    id: "outcome",
+    header: "Outcome",
+    cell: ({ outcome }) => (outcome === "done" ? "Done" : <Badge tone="danger">Refused</Badge>),
+  },
+  {
+    id: "details",
+    header: "Details",
+    className: "wrap-anywhere min-w-40 text-muted text-xs",
+    cell: ({ details }) => <Details details={details} />,
+  },
+];
+
+export function RecordsTable({ records }: { records: AuditRecord[] }) {
+  const empty = (
+    <EmptyState icon={<SearchX />} title="No record matches">
+      Try fewer words or a wider range of days.
+    </EmptyState>
+  );
+  return (
+    <DataTable
+      label="Audit log"
+      columns={COLUMNS}
+      rows={records}
+      rowKey={(record) => String(record.id)}
+      empty={empty}
+    />
+  );
+}

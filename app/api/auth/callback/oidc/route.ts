@@ -1,0 +1,1 @@
+export { serveProviderCallback as GET } from "@/lib/web/provider-callback";

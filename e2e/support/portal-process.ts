@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import net from "node:net";
+import os from "node:os";
+import path from "node:path";
+
+const ENTRY = path.join(import.meta.dirname, "..", "..", "scripts", "milbench.mjs");
+const OWN_SETTINGS = /^(MILBENCH_(?!POSTGRES_BIN)|DATABASE_URL$)/;
+
+export async function freePort() {
+  const listener = net.createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address();
+  await once(listener.close(), "close");
+  return port;
+}
+
+function start(args, env) {
+  const child = spawn(process.execPath, [ENTRY, ...args], { env, stdio: ["ignore", "pipe", "pipe"] });
+  const printed = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      printed[name] += text;
+    });
+  }
+  return { child, printed, ended: once(child, "close").then(([code]) => ({ code, ...printed })) };
+}
+
+/** Runs the built product on a fresh data folder and a free port. */
+export async function startPortal(settings = {}) {
+  const home = mkdtempSync(path.join(os.tmpdir(), "milbench-portal-"));
+  // Started by root, PostgreSQL runs as another user, who must be able to enter.
+  chmodSync(home, 0o711);
+  const port = await freePort();
+  const inherited = Object.entries(process.env).filter(([name]) => !OWN_SETTINGS.test(name));
+  const env = {
+    ...Object.fromEntries(inherited),
+    MILBENCH_HOME: home,
+    PORT: String(port),
+    MILBENCH_HOST: "127.0.0.1",
+    MILBENCH_DEBUG: "1",
+    ...settings,
+  };
+  const { child, printed, ended } = start(["serve"], env);
+  const firstLink = await new Promise((resolve, reject) => {
+    child.stdout.on("data", () => {
+      const link = printed.stdout.match(/(\S+\/welcome\/\S+)\s/)?.[1];
+      if (link) resolve(link);
+    });
+    void ended.then(({ stderr }) => reject(new Error(`The portal did not start:\n${stderr}`)));
+  });
+  return {
+    url: `http://localhost:${port}`,
+    home,
+    firstLink,
+    log: () => printed.stdout + printed.stderr,
+    run: (args, more = {}) => start(args, { ...env, ...more }).ended,
+    async stop() {
+      child.kill("SIGTERM");
+      await ended;
+      rmSync(home, { recursive: true, force: true });
+    },
+  };
+}
