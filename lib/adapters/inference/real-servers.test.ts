@@ -41,5 +41,5 @@ test.runIf(urls[0]).each(urls)("the real model is served correctly %s", async (u
     -20.11,
     1,
   );
-  expect((await client.scoreContinuation(FRANCE, " 🦒 東京")).logprob).toBeLessThan(-20);
+  expect((await client.scoreContinuation(FRANCE, " 🦒 東京")).logprob).toBeCloseTo(-47.07, 1);
 });
