@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{lib,db,scripts,e2e}/**/*.test.ts"],
+    include: ["{components,lib,db,scripts,e2e}/**/*.test.ts"],
     globalSetup: "e2e/support/postgres-setup.ts",
     testTimeout: 60_000,
     hookTimeout: 120_000,

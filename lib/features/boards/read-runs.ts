@@ -1,0 +1,69 @@
+import { and, desc, eq, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/pg-core";
+import { db } from "@/db/client";
+import { datasets, datasetVersions } from "@/db/schema/datasets";
+import { runs } from "@/db/schema/evaluations";
+import { jobs } from "@/db/schema/jobs";
+import { models } from "@/db/schema/models";
+import { promptSets, taskVersions } from "@/db/schema/tasks";
+import { type Actor, can } from "@/lib/core/access/actor";
+import { hasDatasetRight } from "@/lib/features/datasets";
+
+function mayAudit(viewer: Actor): SQL {
+  if (!can(viewer, "answers:view")) return sql`false`;
+  const own =
+    viewer.kind === "user" && !can(viewer, "evaluations:all") ? eq(jobs.createdBy, viewer.id) : undefined;
+  return sql`(${and(hasDatasetRight(viewer, "questions"), own)}) is true`;
+}
+
+/** The ended runs that meet `condition`, newest first, without their bulky summaries. */
+export function readRuns(viewer: Actor, condition: SQL | undefined) {
+  const judges = alias(models, "judges");
+  return db()
+    .select({
+      id: runs.id,
+      modelId: runs.modelId,
+      status: runs.status,
+      promptSetId: runs.promptSetId,
+      method: runs.method,
+      chat: runs.chat,
+      judgeId: runs.judgeId,
+      judge: judges.name,
+      sampleSize: runs.sampleSize,
+      size: promptSets.size,
+      shots: promptSets.shots,
+      rotated: promptSets.rotated,
+      task: taskVersions.taskName,
+      version: taskVersions.number,
+      closeHold: datasets.closeHold,
+      auditable: mayAudit(viewer).mapWith(Boolean),
+    })
+    .from(runs)
+    .innerJoin(jobs, eq(jobs.id, runs.evaluationId))
+    .innerJoin(promptSets, eq(promptSets.id, runs.promptSetId))
+    .innerJoin(taskVersions, eq(taskVersions.id, promptSets.taskVersionId))
+    .innerJoin(datasetVersions, eq(datasetVersions.id, taskVersions.datasetVersionId))
+    .innerJoin(datasets, eq(datasets.id, datasetVersions.datasetId))
+    .leftJoin(judges, eq(judges.id, runs.judgeId))
+    .where(and(ne(runs.status, "unfinished"), condition))
+    .orderBy(sql`${runs.finishedAt} desc nulls last`, desc(runs.id));
+}
+
+export type EndedRun = Awaited<ReturnType<typeof readRuns>>[number];
+
+export async function readSummaries(ids: number[]) {
+  const rows = await db()
+    .select({ id: runs.id, summary: runs.summary })
+    .from(runs)
+    .where(inArray(runs.id, ids));
+  return new Map(rows.map(({ id, summary }) => [id, summary]));
+}
+
+export async function readPromptSets(ids: number[]) {
+  const rows = await db()
+    .select({ id: promptSets.id, shape: promptSets.shape, definition: taskVersions.definition })
+    .from(promptSets)
+    .innerJoin(taskVersions, eq(taskVersions.id, promptSets.taskVersionId))
+    .where(inArray(promptSets.id, ids));
+  return new Map(rows.map((row) => [row.id, row]));
+}

@@ -1,0 +1,127 @@
+import { z } from "zod";
+import { PERMISSIONS } from "@/lib/core/access/permissions";
+import { METHODS } from "@/lib/core/scoring/methods";
+import { verdict } from "@/lib/core/scoring/summary";
+import { MODEL_KINDS } from "@/lib/features/models/schemas";
+
+export const AUDIENCE_ROLES = PERMISSIONS["boards:view"].roles;
+const MOST_ENTRIES = 1000;
+
+const plainText = (longest: number) =>
+  z
+    .string()
+    .trim()
+    .max(longest, `Use at most ${longest} characters.`)
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Use one line of plain text.");
+
+const listOf = <Entry extends z.ZodType>(entry: Entry) =>
+  z
+    .array(entry)
+    .max(MOST_ENTRIES, `Choose at most ${MOST_ENTRIES}.`)
+    .overwrite((entries) => [...new Set(entries)]);
+
+const id = z.uuid().toLowerCase();
+
+export const boardSettings = z.object({
+  name: plainText(120).min(1, "Enter a name."),
+  description: plainText(500).default(""),
+  tasks: listOf(plainText(300)).min(1, "Choose at least one task."),
+  modelIds: listOf(id).min(1, "Choose at least one model."),
+  roles: listOf(z.enum(AUDIENCE_ROLES)).default([]),
+  userIds: listOf(id).default([]),
+});
+export type BoardSettings = z.infer<typeof boardSettings>;
+
+export const boardSummary = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  description: z.string(),
+  maker: z.string(),
+  /** Only for its maker, who alone may change it. */
+  settings: boardSettings.nullable(),
+});
+export type BoardSummary = z.infer<typeof boardSummary>;
+
+const boardModel = z.object({ id: z.uuid(), name: z.string(), kind: z.enum(MODEL_KINDS) });
+export type BoardModel = z.infer<typeof boardModel>;
+
+export const boardChoices = z.object({
+  tasks: z.array(z.object({ name: z.string(), closeHold: z.boolean(), shareable: z.boolean() })),
+  models: z.array(boardModel),
+  users: z.array(z.object({ id: z.uuid(), name: z.string(), email: z.string() })),
+});
+export type BoardChoices = z.infer<typeof boardChoices>;
+
+/** A query string gives a lone value as text, and several as a list. */
+const oneOrMore = z
+  .union([z.string(), z.array(z.string())])
+  .default([])
+  .transform((value) => [value].flat());
+
+export const boardView = z.object({
+  column: oneOrMore.describe("Keys of the columns to show in place of their tasks' defaults"),
+  hide: oneOrMore.describe("Names of the tasks to leave out of the table and the average"),
+});
+export type BoardView = z.infer<typeof boardView>;
+
+/** One way in which a task was run. Only the runs of one column are ranked together. */
+const column = z.object({
+  key: z.string(),
+  version: z.number(),
+  shots: z.number(),
+  rotated: z.boolean(),
+  method: z.enum(METHODS),
+  chat: z.boolean(),
+  judge: z.string().nullable(),
+  questions: z.number(),
+  sampled: z.boolean(),
+  /** How many models have a completed run in it. */
+  models: z.number(),
+});
+export type BoardColumn = z.infer<typeof column>;
+
+const boardTask = z.object({
+  name: z.string(),
+  title: z.string().nullable(),
+  summary: z.string().nullable(),
+  closeHold: z.boolean(),
+  hidden: z.boolean(),
+  metric: z.string(),
+  higherIsBetter: z.boolean(),
+  averaged: z.boolean(),
+  /** The score of guessing. */
+  chance: z.number().nullable(),
+  column,
+  /** Every column of the task, the default first. */
+  columns: z.array(column),
+});
+export type BoardTask = z.infer<typeof boardTask>;
+
+const score = z.object({ value: z.number(), low: z.number(), high: z.number() });
+/** Null for those who may not audit the run. */
+const runId = z.number().nullable();
+
+const cell = z.discriminatedUnion("state", [
+  score.extend({
+    state: z.literal("scored"),
+    verdicts: z.array(verdict),
+    newerIncomplete: z.boolean(),
+    runId,
+  }),
+  z.object({ state: z.literal("incomplete"), runId }),
+  z.object({ state: z.literal("elsewhere"), column: z.string() }),
+  z.object({ state: z.literal("missing") }),
+]);
+export type BoardCell = z.infer<typeof cell>;
+
+const row = z.object({
+  model: boardModel,
+  rank: z.number().nullable(),
+  average: score.nullable(),
+  /** In the order of `tasks`, without the hidden ones. */
+  cells: z.array(cell.and(z.object({ task: z.string() }))),
+});
+export type BoardRow = z.infer<typeof row>;
+
+export const standings = z.object({ tasks: z.array(boardTask), rows: z.array(row) });
+export type Standings = z.infer<typeof standings>;
