@@ -1,0 +1,19 @@
+import { PageHeader } from "@/components/ui/page-header";
+import { api } from "@/lib/web/api";
+import { BoardForm } from "../_components/board-form";
+
+export const metadata = { title: "New board" };
+
+export default async function NewBoardPage() {
+  const choices = await api.boards.choices();
+  return (
+    <>
+      <PageHeader
+        title="New board"
+        description="A board shows chosen scores to a chosen audience, and never shows them a question."
+        back={{ href: "/leaderboard", label: "Leaderboard" }}
+      />
+      <BoardForm choices={choices} />
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { Play, RotateCcw, Square, Trophy } from "lucide-react";
+import { cancelEvaluation, resumeEvaluation, retryErrors } from "@/app/(portal)/evaluations/actions";
+import { ActionButton } from "@/components/ui/action-button";
+import { ButtonLink } from "@/components/ui/button";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { isLive } from "@/lib/core/jobs/progress";
+import type { EvaluationBrief } from "@/lib/features/evaluations/schemas";
+
+export function Controls({ evaluation: { id, status, runs } }: { evaluation: EvaluationBrief }) {
+  const live = isLive(status);
+  const resumable =
+    ["cancelled", "failed", "paused"].includes(status) ||
+    (!live && runs.some((run) => run.status === "stopped"));
+  return (
+    <>
+      {resumable && (
+        <ActionButton icon={<Play />} action={() => resumeEvaluation({ id })}>
+          Resume
+        </ActionButton>
+      )}
+      {!live && runs.some((run) => run.unanswered > 0) && (
+        <ActionButton
+          variant={resumable ? "secondary" : "primary"}
+          icon={<RotateCcw />}
+          action={() => retryErrors({ id })}
+        >
+          Retry errors
+        </ActionButton>
+      )}
+      {live && (
+        <ConfirmButton
+          icon={<Square />}
+          title="Cancel this evaluation?"
+          description="The answers so far are kept, and you can resume it later."
+          confirmLabel="Cancel evaluation"
+          action={() => cancelEvaluation({ id })}
+        >
+          Cancel
+        </ConfirmButton>
+      )}
+      {runs.some((run) => run.status === "completed") && (
+        <ButtonLink href="/leaderboard" variant="secondary" icon={<Trophy />}>
+          See the leaderboard
+        </ButtonLink>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+"use client";
+
+import { Play } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { startEvaluation } from "@/app/(portal)/evaluations/actions";
+import { AskForClearance } from "@/app/(portal)/models/_components/ask-for-clearance";
+import { count } from "@/components/scores/set-up";
+import { Callout } from "@/components/ui/callout";
+import { Card } from "@/components/ui/card";
+import { Checklist } from "@/components/ui/checklist";
+import { SelectField } from "@/components/ui/field";
+import { Form, SubmitButton } from "@/components/ui/form";
+import type { ActionError } from "@/lib/core/action-result";
+import type { EvaluationSettings } from "@/lib/features/evaluations/schemas";
+import type { ModelSummary, UnclearedServer } from "@/lib/features/models/schemas";
+import type { TaskSummary } from "@/lib/features/tasks/schemas";
+import { modelOption, taskOptions } from "./options";
+import { PromptPreview } from "./prompt-preview";
+import { SettingsFields } from "./settings-fields";
+
+interface EvaluationFormProps {
+  models: ModelSummary[];
+  tasks: TaskSummary[];
+  initial: { models: string[]; tasks: string[] };
+}
+
+function clearanceRefusal({ message, details }: ActionError) {
+  const uncleared = details.uncleared as UnclearedServer[] | undefined;
+  return (
+    uncleared && (
+      <Callout tone="danger" action={<AskForClearance uncleared={uncleared} />}>
+        {message}
+      </Callout>
+    )
+  );
+}
+
+export function EvaluationForm({ models, tasks, initial }: EvaluationFormProps) {
+  const router = useRouter();
+  const [chosen, setChosen] = useState(initial);
+  const [settings, setSettings] = useState<EvaluationSettings>({});
+  const chosenTasks = tasks.filter(({ name }) => chosen.tasks.includes(name));
+  const closeHold = chosenTasks.some((task) => task.closeHold);
+
+  function start(form: FormData) {
+    return startEvaluation({ ...chosen, ...settings, judge: form.get("judge")?.toString() || undefined });
+  }
+
+  return (
+    <div className="grid items-start gap-6 xl:grid-cols-2">
+      <Form
+        action={start}
+        onSuccess={({ id }) => router.push(`/evaluations/${id}`)}
+        renderError={clearanceRefusal}
+        className="min-w-0 space-y-6"
+      >
+        <Card>
+          <div className="space-y-5">
+            <Checklist
+              label="Models"
+              name="models"
+              options={models.map((model) => modelOption(model, closeHold))}
+              chosen={chosen.models}
+              onChange={(ids) => setChosen({ ...chosen, models: ids })}
+            />
+            <Checklist
+              label="Tasks"
+              name="tasks"
+              options={taskOptions(tasks)}
+              chosen={chosen.tasks}
+              onChange={(names) => setChosen({ ...chosen, tasks: names })}
+            />
+          </div>
+        </Card>
+        <Card title="Settings">
+          <div className="grid gap-5 sm:grid-cols-2">
+            {chosenTasks.some(({ needsJudge }) => needsJudge) && (
+              <SelectField
+                label="Judge"
+                name="judge"
+                required
+                className="sm:col-span-2"
+                hint="It grades the written answers, so choose a stronger model than those it grades."
+              >
+                <option value="">Choose a model</option>
+                {models.map(({ id, name }) => (
+                  <option key={id} value={id}>
+                    {name}
+                  </option>
+                ))}
+              </SelectField>
+            )}
+            <SettingsFields
+              settings={settings}
+              onChange={(change) => setSettings({ ...settings, ...change })}
+            />
+          </div>
+        </Card>
+        <div className="flex items-center gap-4">
+          <SubmitButton icon={<Play />}>Start evaluation</SubmitButton>
+          <span className="text-muted">
+            {count(chosen.models.length, "model")} on {count(chosen.tasks.length, "task")}
+          </span>
+        </div>
+      </Form>
+      <PromptPreview {...chosen} settings={settings} />
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
+import { count } from "@/components/scores/set-up";
+import { Badge } from "@/components/ui/badge";
+import type { ChecklistOption } from "@/components/ui/checklist";
+import { ModelKindMark } from "@/components/ui/model-kind-mark";
+import type { ModelSummary } from "@/lib/features/models/schemas";
+import type { TaskSummary } from "@/lib/features/tasks/schemas";
+
+export function modelOption(model: ModelSummary, closeHold: boolean): ChecklistOption {
+  return {
+    value: model.id,
+    label: model.name,
+    mark: <ModelKindMark kind={model.kind} />,
+    aside: (
+      <>
+        {model.hosting === "built-in" && "Built-in runner"}
+        {(model.status === "unreachable" || model.status === "displaced") && (
+          <Badge tone="warning">Not served at last check</Badge>
+        )}
+        {closeHold && !model.cleared && <Badge tone="warning">Not cleared</Badge>}
+      </>
+    ),
+  };
+}
+
+function obstacleOf({ mayRun, data }: TaskSummary): string | undefined {
+  if (!mayRun) return "Its owner has not shared its scores with you.";
+  return data === "missing" ? "It has no data yet. Supply it on the Tasks page." : undefined;
+}
+
+function sizeOf({ kind, rows, data }: TaskSummary): string {
+  if (kind === "group") return "Group";
+  if (rows !== null) return count(rows, "question");
+  return data === "hub" ? "Downloads on first use" : "";
+}
+
+/** Those that are ready come first, and those that cannot be run last. */
+export function taskOptions(tasks: TaskSummary[]): ChecklistOption[] {
+  const order = (task: TaskSummary) => (obstacleOf(task) ? 2 : Number(task.data !== "ready"));
+  return tasks
+    .toSorted((a, b) => order(a) - order(b))
+    .map((task) => ({
+      value: task.name,
+      label: task.name,
+      hint: obstacleOf(task) ?? task.summary ?? task.title,
+      disabled: obstacleOf(task) !== undefined,
+      aside: (
+        <>
+          {task.closeHold && <CloseHoldBadge />}
+          <span className="py-0.5">{sizeOf(task)}</span>
+        </>
+      ),
+    }));
+}

@@ -1,0 +1,38 @@
+import type { Interval } from "@/components/scores/score";
+import type { BoardModel, BoardRow, BoardTask } from "@/lib/features/boards/schemas";
+
+const COLORS = 8;
+const DASHES = [undefined, "7 4", "2 4"];
+
+export interface Series {
+  model: BoardModel;
+  color: string;
+  /** So that a model is not told by colour alone. */
+  dash: string | undefined;
+  /** One for each task. */
+  scores: (Interval | null)[];
+}
+
+export interface ChartProps {
+  tasks: BoardTask[];
+  series: Series[];
+}
+
+/** The models that have something to draw. Styles go by name, so that a change of rank moves none. */
+export function seriesOf(tasks: BoardTask[], rows: BoardRow[]): Series[] {
+  const names = rows.map(({ model }) => model.name).sort();
+  return rows
+    .map(({ model, cells }) => {
+      const place = names.indexOf(model.name);
+      return {
+        model,
+        color: `var(--color-series-${(place % COLORS) + 1})`,
+        dash: DASHES[place % DASHES.length],
+        scores: tasks.map(({ name }) => {
+          const cell = cells.find(({ task }) => task === name);
+          return cell?.state === "scored" ? cell : null;
+        }),
+      };
+    })
+    .filter(({ scores }) => scores.some(Boolean));
+}

@@ -1,0 +1,36 @@
+"use client";
+
+import { count } from "@/components/scores/set-up";
+import { Card } from "@/components/ui/card";
+import { ModelKindMark } from "@/components/ui/model-kind-mark";
+import type { Standings } from "@/lib/features/boards/schemas";
+import { ScoreChart } from "./score-chart";
+import { StandingsTable } from "./standings-table";
+import { TaskChooser } from "./task-chooser";
+import { useView } from "./use-view";
+
+export function StandingsView({ standings }: { standings: Standings }) {
+  const view = useView();
+  const averaged = standings.tasks.filter((task) => task.averaged);
+  const someUnranked = averaged.length > 0 && standings.rows.some(({ rank }) => rank === null);
+  return (
+    <div className="space-y-6" aria-busy={view.pending}>
+      <Card flush>
+        <StandingsTable standings={standings} view={view} />
+        <div className="flex flex-wrap gap-x-5 gap-y-1.5 border-t px-5 py-3 text-muted text-xs">
+          <ModelKindMark kind="base" labelled />
+          <ModelKindMark kind="fine-tuned" labelled />
+          <p>
+            Each score is the model's latest completed run, above its 95% interval.
+            {someUnranked &&
+              ` A model is ranked only when it has a score in each of the ${count(averaged.length, "averaged task")}.`}
+          </p>
+        </div>
+      </Card>
+      <div className="grid items-start gap-6 xl:grid-cols-[1fr_24rem]">
+        {averaged.length > 0 && <ScoreChart tasks={averaged} rows={standings.rows} />}
+        <TaskChooser tasks={standings.tasks} view={view} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { Download, SearchX } from "lucide-react";
+import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { Pager } from "@/components/ui/pager";
+import { ANSWER_STATES } from "@/lib/core/scoring/summary";
+import { api } from "@/lib/web/api";
+import { AnswerCard } from "./_components/answer-card";
+import { AuditFilters } from "./_components/audit-filters";
+import { auditHref } from "./_components/audit-href";
+import { RunOverview } from "./_components/run-overview";
+
+export const metadata = { title: "Question audit" };
+
+interface AuditPageProps {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<Partial<Record<"state" | "subject" | "text" | "after" | "before", string>>>;
+}
+
+export default async function AuditPage({ params, searchParams }: AuditPageProps) {
+  const id = Number((await params).id);
+  const { state, subject, text, after, before } = await searchParams;
+  const filter = { state: ANSWER_STATES.find((known) => known === state), subject, text };
+  const { run, subjects, mayExport, answers, next, previous } = await api.answers.list({
+    id,
+    ...filter,
+    after,
+    before,
+  });
+  const filtered = Object.values(filter).some(Boolean);
+  return (
+    <>
+      <PageHeader
+        title="Question audit"
+        back={{ href: `/evaluations/${run.evaluationId}`, label: "Evaluation" }}
+        badges={run.task.closeHold && <CloseHoldBadge />}
+        actions={
+          mayExport && (
+            <ButtonLink href={`/api/v1/runs/${id}/export`} download variant="secondary" icon={<Download />}>
+              Download answers
+            </ButtonLink>
+          )
+        }
+      />
+      <RunOverview run={run} />
+      <AuditFilters run={run} filter={filter} subjects={subjects} />
+      <div className="space-y-4">
+        {answers.map((answer) => (
+          <AnswerCard key={answer.key} answer={answer} shots={run.shots} />
+        ))}
+        {answers.length === 0 && (
+          <Card>
+            <EmptyState
+              icon={<SearchX />}
+              title={filtered ? "No question matches" : "No answers yet"}
+              action={
+                <ButtonLink
+                  variant="secondary"
+                  href={filtered ? `/runs/${id}` : `/evaluations/${run.evaluationId}`}
+                >
+                  {filtered ? "Clear the filters" : "Follow the evaluation"}
+                </ButtonLink>
+              }
+            />
+          </Card>
+        )}
+      </div>
+      <Pager
+        first={previous && auditHref(id, filter)}
+        previous={previous && auditHref(id, { ...filter, before: previous })}
+        next={next && auditHref(id, { ...filter, after: next })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import { METHOD_LABELS, type Method } from "@/lib/core/scoring/methods";
+import type { RunBrief } from "@/lib/features/evaluations/schemas";
+
+interface SetUp {
+  method: Method;
+  shots: number;
+  chat: boolean;
+  rotated: boolean;
+  judge: string | null;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** Such as "Top-five rule · 5 examples · chat". */
+export function describeSetUp({ method, shots, chat, rotated, judge }: SetUp): string {
+  return [
+    METHOD_LABELS[method],
+    count(shots, "example"),
+    chat && "chat",
+    rotated && "options rotated",
+    judge && `judged by ${judge}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function describeRun(run: RunBrief): string {
+  const sample =
+    run.sampleSize === null ? "all questions" : `sample of ${run.sampleSize.toLocaleString("en-US")}`;
+  return `${run.task.name}, version ${run.task.version} · ${sample} · ${describeSetUp(run)}`;
+}
