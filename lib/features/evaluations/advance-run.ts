@@ -24,6 +24,8 @@ export interface Turn extends StepContext {
   endsAt: number;
 }
 
+const FIRST_GUESS = 16;
+
 /** What this process has learnt of each server's capacity, kept from one step and run to the next. */
 const learnt = new Map<string, Concurrency>();
 /** The runs and servers whose exposure this process has recorded. */
@@ -32,9 +34,7 @@ const recorded = new Set<string>();
 function concurrencyFor({ endpoint, servedName }: Served, { run }: FoundRun, chosen?: number): Concurrency {
   const fixed = chosen ?? run.profile.slots;
   const key = [endpoint.url, servedName, run.method, fixed].join(" ");
-  // Ollama runs one request at a time unless told otherwise, and more would only evict its one cached prefix.
-  const start = fixed ?? (run.profile.family === "ollama" ? 1 : 16);
-  const concurrency = learnt.get(key) ?? createConcurrency(start, fixed !== null);
+  const concurrency = learnt.get(key) ?? createConcurrency(fixed ?? FIRST_GUESS, fixed !== null);
   learnt.set(key, concurrency);
   return concurrency;
 }
