@@ -2,13 +2,15 @@ import { z } from "zod";
 import { ModelFailure } from "@/lib/core/inference/failure";
 import { readCatalogue } from "./catalogue";
 import { Connection, type Endpoint } from "./connection";
-import { ReplyFailure } from "./reply-failure";
+import { nullIfUnsupported, ReplyFailure } from "./reply-failure";
 
 /** The names that a server offers. Empty for a model server that keeps no list: its user types the name. */
 export async function listServerModels(endpoint: Endpoint, signal?: AbortSignal): Promise<string[]> {
   const connection = new Connection(endpoint, { sensitivity: "public", signal });
   const { family, models } = await readCatalogue(connection);
   if (!models && family === "openai") await checkForModelRoutes(connection);
+  // llama.cpp lists its models for anyone, so another route must try the key.
+  if (family === "llama.cpp") await connection.get("/props", z.unknown()).catch(nullIfUnsupported);
   return models?.map(({ name }) => name) ?? [];
 }
 
