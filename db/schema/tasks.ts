@@ -13,7 +13,10 @@ export const tasks = pgTable("tasks", {
   source: text().notNull(),
   /** The stored copy of the host files that the source names, which the portal never reads itself. */
   datasetId: uuid().references(() => datasets.id),
+  /** Null when the operator added it: then it belongs to all evaluators. */
   ownerId: uuid().references(() => users.id),
+  /** Who wrote the source as it stands. The task reads only data that they may read. */
+  authorId: uuid().references(() => users.id),
   updatedAt: createdAt(),
 });
 

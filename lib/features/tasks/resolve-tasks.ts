@@ -43,10 +43,10 @@ async function entryFor(actor: Actor, reference: TaskReference): Promise<Catalog
  * only while its author may read that data.
  */
 async function requireAuthorsRight(entry: CatalogueEntry, dataset: Dataset): Promise<void> {
-  if (!dataset.closeHold || entry.origin !== "stored" || !entry.row.ownerId) return;
-  const [author] = await db().select().from(users).where(eq(users.id, entry.row.ownerId));
+  if (!dataset.closeHold || entry.origin !== "stored" || !entry.row.authorId) return;
+  const [author] = await db().select().from(users).where(eq(users.id, entry.row.authorId));
   const asActor = author && ({ ...author, kind: "user", via: "session", address: null } as const);
-  if (dataset.ownerId === entry.row.ownerId) return;
+  if (dataset.ownerId === entry.row.authorId) return;
   if (asActor && (await holdsDatasetRight(asActor, dataset, "questions"))) return;
   throw new Refusal(
     "forbidden",
