@@ -288,6 +288,7 @@ CREATE TABLE "tasks" (
 	"source" text NOT NULL,
 	"dataset_id" uuid,
 	"owner_id" uuid,
+	"author_id" uuid,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "tasks_name_unique" UNIQUE("name")
 );
@@ -316,6 +317,7 @@ ALTER TABLE "prompt_sets" ADD CONSTRAINT "prompt_sets_task_version_id_task_versi
 ALTER TABLE "task_versions" ADD CONSTRAINT "task_versions_dataset_version_id_dataset_versions_id_fk" FOREIGN KEY ("dataset_version_id") REFERENCES "public"."dataset_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tasks" ADD CONSTRAINT "tasks_author_id_users_id_fk" FOREIGN KEY ("author_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "audit_log_object_id_id_index" ON "audit_log" USING btree ("object_id","id");--> statement-breakpoint
 CREATE INDEX "runs_prompt_set_id_model_id_index" ON "runs" USING btree ("prompt_set_id","model_id");--> statement-breakpoint
