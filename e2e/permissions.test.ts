@@ -1,0 +1,183 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { call, Procedure, traverseContractProcedures, unlazyRouter } from "@orpc/server";
+import { beforeAll, expect, test } from "vitest";
+import { addUser, callerFor, operatorCaller, withInstallation } from "@/e2e/support/installation";
+import { PERMISSIONS, ROLES } from "@/lib/core/access/permissions";
+import { router } from "@/lib/router";
+import { serveRest } from "@/lib/web/rest";
+
+const EVERYONE = "leader tester evaluator trainer admin";
+const HOST_ONLY = "";
+
+/** Who may call each operation. Kept apart from the permission table, so that each checks the other. */
+const ALLOWED = {
+  "accounts.changePassword": EVERYONE,
+  "accounts.connectProvider": EVERYONE,
+  "accounts.createToken": EVERYONE,
+  "accounts.createTokenFor": HOST_ONLY,
+  "accounts.disable": "admin",
+  "accounts.enable": "admin",
+  "accounts.invite": "admin",
+  "accounts.keepAlive": EVERYONE,
+  "accounts.listTokens": EVERYONE,
+  "accounts.listUsers": "admin",
+  "accounts.me": EVERYONE,
+  "accounts.removeProvider": "admin",
+  "accounts.rescue": HOST_ONLY,
+  "accounts.reset": "admin",
+  "accounts.revokeToken": EVERYONE,
+  "accounts.saveProvider": "admin",
+  "accounts.saveSignIn": "admin",
+  "accounts.session": EVERYONE,
+  "accounts.setRoles": "admin",
+  "accounts.unlock": "admin",
+  "answers.export": "evaluator trainer",
+  "answers.list": "evaluator trainer",
+  "auditLog.export": "admin",
+  "auditLog.search": "admin",
+  "boards.allResults": "evaluator",
+  "boards.choices": "evaluator",
+  "boards.create": "evaluator",
+  "boards.get": "leader evaluator trainer",
+  "boards.list": "leader evaluator trainer",
+  "boards.remove": "evaluator",
+  "boards.update": "evaluator",
+  "datasets.delete": "evaluator",
+  "datasets.export": "evaluator",
+  "datasets.exposure": "evaluator",
+  "datasets.get": "evaluator",
+  "datasets.handOver": "evaluator",
+  "datasets.list": "evaluator",
+  "datasets.mark": "evaluator",
+  "datasets.rights": "evaluator",
+  "datasets.rows": "evaluator",
+  "datasets.setRight": "evaluator",
+  "evaluations.cancel": "evaluator trainer",
+  "evaluations.get": "evaluator trainer",
+  "evaluations.list": "evaluator trainer",
+  "evaluations.preview": "evaluator trainer",
+  "evaluations.resume": "evaluator trainer",
+  "evaluations.retryErrors": "evaluator trainer",
+  "evaluations.start": "evaluator trainer",
+  "evaluations.watch": "evaluator trainer",
+  "files.upload": "evaluator",
+  "jobs.cancel": EVERYONE,
+  "jobs.watch": EVERYONE,
+  "models.add": "admin",
+  "models.addBuiltIn": "admin",
+  "models.addReplica": "admin",
+  "models.adopt": "admin",
+  "models.get": "tester evaluator trainer admin",
+  "models.list": "tester evaluator trainer admin",
+  "models.listArchived": "tester evaluator trainer admin",
+  "models.listOwners": "admin",
+  "models.probe": "admin",
+  "models.remove": "admin",
+  "models.removeReplica": "admin",
+  "models.restore": "admin",
+  "models.update": "admin",
+  "servers.add": "admin",
+  "servers.approve": "admin",
+  "servers.askClearance": "evaluator admin",
+  "servers.clear": "admin",
+  "servers.decline": "admin",
+  "servers.list": "evaluator admin",
+  "servers.offered": "admin",
+  "servers.propose": "evaluator admin",
+  "servers.remove": "admin",
+  "servers.update": "admin",
+  "servers.withdrawClearance": "admin",
+  "settings.get": "admin",
+  "settings.saveMarkings": "admin",
+  "tasks.list": "evaluator trainer",
+};
+
+withInstallation();
+
+const loaded = await unlazyRouter(router);
+const operations = new Map();
+traverseContractProcedures({ router: loaded, path: [] }, ({ contract, path }) => {
+  operations.set(path.join("."), contract["~orpc"]);
+});
+
+const holders = {};
+beforeAll(async () => {
+  for (const role of ROLES) {
+    const actor = await addUser(role);
+    const { token } = await call(
+      loaded.accounts.createTokenFor,
+      { email: actor.email, name: "walk" },
+      { context: operatorCaller },
+    );
+    holders[role] = { actor, token };
+  }
+});
+
+/** Runs an operation's own guards in front of a handler that changes nothing. */
+function outcome(operation, context) {
+  const harmless = new Procedure({
+    ...operation,
+    inputSchema: undefined,
+    outputSchema: undefined,
+    handler: () => "allowed",
+  });
+  return call(harmless, undefined, { context }).catch((error) => error.code);
+}
+
+async function restStatus({ route }, token) {
+  const path = route.path.replace(/\{[^}]+\}/g, randomUUID());
+  const headers = token ? { authorization: `Bearer ${token}` } : {};
+  return (await serveRest(new Request(`http://localhost/api/v1${path}`, { method: route.method, headers })))
+    .status;
+}
+
+test("the list names every operation, and no other", () => {
+  expect([...operations.keys()].sort()).toEqual(Object.keys(ALLOWED).sort());
+});
+
+test.each([...operations])(
+  "%s is open to its roles alone, in process and over REST",
+  async (name, operation) => {
+    expect(ALLOWED, `Add ${name} to the list.`).toHaveProperty([name]);
+    expect(await outcome(operation, callerFor(null))).toBe("unauthenticated");
+    expect(await restStatus(operation)).toBe(401);
+    expect(await outcome(operation, operatorCaller)).toBe("allowed");
+    for (const [role, { actor, token }] of Object.entries(holders)) {
+      const allowed = ALLOWED[name].split(" ").includes(role);
+      expect(await outcome(operation, callerFor(actor)), role).toBe(allowed ? "allowed" : "forbidden");
+      if (!allowed) expect(await restStatus(operation, token), role).toBe(403);
+    }
+  },
+);
+
+test("every operation has an output schema, a summary and a route of its own", () => {
+  const routes = new Set();
+  for (const [name, { outputSchema, route }] of operations) {
+    expect([outputSchema, route.method, route.path, route.summary], name).not.toContain(undefined);
+    const shape = `${route.method} ${route.path.replace(/\{[^}]+\}/g, "{}")}`;
+    expect(routes, name).not.toContain(shape);
+    routes.add(shape);
+  }
+});
+
+test("the OpenAPI document describes every operation", async () => {
+  const headers = { authorization: `Bearer ${holders.leader.token}` };
+  const { paths } = await (
+    await serveRest(new Request("http://localhost/api/v1/openapi.json", { headers }))
+  ).json();
+  const described = Object.values(paths).flatMap((methods) =>
+    Object.values(methods).map((entry) => entry.operationId),
+  );
+  expect(described.sort()).toEqual([...operations.keys()].sort());
+  expect(paths["/files"].post.parameters).toMatchObject([{ name: "name", in: "query", required: true }]);
+  expect(Object.keys(paths["/files"].post.requestBody.content)).toEqual(["application/octet-stream"]);
+});
+
+test("the manual's table is the permission table", () => {
+  const rows = readFileSync("docs/accounts.md", "utf8").match(/^\| `[a-z-]+:[a-z-]+` .*$/gm);
+  const expected = Object.entries(PERMISSIONS).map(
+    ([name, { roles, allows }]) => `| \`${name}\` | ${allows} | ${roles.join(", ") || "none"} |`,
+  );
+  expect(rows).toEqual(expected);
+});
