@@ -13,7 +13,7 @@ export interface Findings {
  * The share of probability that rounding, batching and hardware may move between tokens. A server that
  * reports the same identity gets the benefit of the doubt.
  */
-const TOLERATED_SHIFT = { sameIdentity: 0.15, otherIdentity: 0.05 };
+const TOLERATED_SHIFT = { sameIdentity: 0.1, otherIdentity: 0.05 };
 
 /** The least that the two can differ by: a token missing from one list may lie just below its last. */
 function probabilityShift(a: TopToken[], b: TopToken[]): number {
@@ -42,6 +42,9 @@ export function hasSameWeights(before: Findings, now: Findings): boolean {
   return before.profile.identity === now.profile.identity && fingerprintsMatch(before, now) !== false;
 }
 
+/** llama.cpp's identity ends with the count of parameters and their size in bytes. */
+const weightsSize = ({ identity }: ServerProfile) => / \d+ \d+$/.exec(identity)?.[0];
+
 /** Why two servers cannot stand in for one another, or null if nothing shows that. */
 export function evidentDifference(a: Findings, b: Findings): string | null {
   const [first, second] = [a.profile, b.profile];
@@ -53,6 +56,9 @@ export function evidentDifference(a: Findings, b: Findings): string | null {
   }
   if (first.thinking !== second.thinking || first.templateOpensReasoning !== second.templateOpensReasoning) {
     return "they do not reason in the same way before they answer";
+  }
+  if (first.family === "llama.cpp" && weightsSize(first) !== weightsSize(second)) {
+    return "their weights differ in size, as two quantizations do";
   }
   const match = fingerprintsMatch(a, b);
   if (match === false) return "they continue the same text with different probabilities";
