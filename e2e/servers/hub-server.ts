@@ -55,7 +55,11 @@ export async function startHubServer({ repositories, token, pageSize = 1000 }: H
 
     if (action === "revision") {
       const siblings = Object.keys(repository.files).map((rfilename) => ({ rfilename }));
-      return response.end(JSON.stringify({ sha, siblings, cardData: repository.cardData }));
+      const access = {
+        private: repository.access === "private",
+        gated: repository.access === "gated" && "auto",
+      };
+      return response.end(JSON.stringify({ sha, siblings, cardData: repository.cardData, ...access }));
     }
     if (action === "tree") {
       const prefix = path && `${path}/`;

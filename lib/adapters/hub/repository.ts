@@ -7,11 +7,16 @@ export interface HubRepository extends RepositoryName {
   sha: string;
   /** The front matter of the README; empty when there is none. */
   cardData: Record<string, unknown>;
+  /** Gated or private: its files are given only to a token. */
+  restricted: boolean;
 }
 
 const revisionReply = z.object({
   sha: z.string().regex(/^[0-9a-f]{40,64}$/),
   cardData: z.record(z.string(), z.unknown()).nullish(),
+  private: z.boolean().nullish(),
+  /** False, or how access is approved: "auto" or "manual". */
+  gated: z.union([z.boolean(), z.string()]).nullish(),
 });
 
 /** The Hub's own rule: `name` or `owner/name`, each part beginning and ending with a letter, digit or `_`. */
@@ -34,6 +39,6 @@ export async function resolveRepository(
   }
   const url = hubUrl(`api/${kind}s/${name}/revision/${encodeURIComponent(revision)}`);
   const reply = await requestHub({ kind, name }, url, { signal });
-  const { sha, cardData } = await parseReply(reply, revisionReply, signal);
-  return { kind, name, sha, cardData: cardData ?? {} };
+  const { sha, cardData, ...access } = await parseReply(reply, revisionReply, signal);
+  return { kind, name, sha, cardData: cardData ?? {}, restricted: Boolean(access.private || access.gated) };
 }

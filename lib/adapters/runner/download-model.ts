@@ -70,7 +70,10 @@ async function downloadGguf(name: string, file: string, options: PrepareOptions)
 }
 
 async function lookUp(name: string, { signal }: PrepareOptions) {
-  const repository = await resolveRepository({ kind: "model", name }, signal);
+  const repository = await resolveRepository({ kind: "model", name }, signal).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(error.code, `${error.message} A path begins with / or ./`, { cause: error });
+  });
   return { repository, files: await listFiles(repository, "", signal) };
 }
 

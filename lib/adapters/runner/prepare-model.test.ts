@@ -110,5 +110,6 @@ test("explains a wrong path", async () => {
   await writeFiles(scratch, { "page.gguf": "<html>" });
   await expect(prepareModel(path.join(scratch, "absent"))).rejects.toThrow(/absent does not exist/);
   await expect(prepareModel(path.join(scratch, "page.gguf"))).rejects.toThrow(/not a GGUF file/);
+  await expect(prepareModel("out/merged")).rejects.toThrow(/not found.*A path begins with/);
   await expect(prepareModel("")).rejects.toThrow(/Name a model/);
 });

@@ -11,6 +11,8 @@ import { exists, fingerprint, type PrepareOptions, shortHash, storePath } from "
 /** Raise it when the converter's output changes, so that earlier conversions are replaced. */
 const CONVERTER_VERSION = 1;
 
+const PROGRESS_MS = 200;
+
 const FILE_PROBLEMS = new Map([
   ["ENOENT", "does not exist. Check the path, or name a Hugging Face model as owner/name"],
   ["ENOTDIR", "does not exist. Check the path"],
@@ -19,12 +21,10 @@ const FILE_PROBLEMS = new Map([
 ]);
 
 /** Turns a Hub name, a safetensors folder or a GGUF file into a GGUF file that the runner can load. */
-export async function prepareModel(
-  reference: string,
-  options: PrepareOptions = {},
-): Promise<{ file: string }> {
+export async function prepareModel(reference: string, given: PrepareOptions = {}): Promise<{ file: string }> {
   if (reference.trim() === "")
     throw new Refusal("invalid", "Name a model: owner/name, a folder or a GGUF file.");
+  const options = { ...given, onProgress: paced(given.onProgress) };
   try {
     const source = isHubName(reference) ? await downloadModel(reference, options) : path.resolve(reference);
     const isFolder = (await stat(source)).isDirectory();
@@ -36,6 +36,16 @@ export async function prepareModel(
     if (!problem) throw error;
     throw new Refusal(code === "ENOENT" ? "not_found" : "invalid", `${file} ${problem}.`, { cause: error });
   }
+}
+
+/** Bytes arrive thousands of times a second, and a listener may write each report to the database. */
+function paced(listener: PrepareOptions["onProgress"]): PrepareOptions["onProgress"] {
+  let due = 0;
+  return (progress) => {
+    if (performance.now() < due && progress.done < progress.total) return;
+    due = performance.now() + PROGRESS_MS;
+    listener?.(progress);
+  };
 }
 
 async function checkGguf(file: string): Promise<string> {

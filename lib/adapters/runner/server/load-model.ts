@@ -32,7 +32,8 @@ export async function loadModel(
     });
   const refuse = (cause: unknown): never => {
     const fix = "Check that the file is a whole GGUF language model, and that it fits in memory.";
-    const reason = errors[0] ?? messageOf(cause);
+    const isUnparsable = cause instanceof TypeError || cause instanceof RangeError;
+    const reason = errors[0] ?? (isUnparsable ? "its header is damaged" : messageOf(cause));
     throw new Refusal("invalid", `The built-in runner cannot load ${name} (${reason}). ${fix}`, { cause });
   };
 
