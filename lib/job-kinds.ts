@@ -4,5 +4,9 @@ import type { JobKinds } from "@/lib/platform/jobs/job-kind";
 export const jobKinds: JobKinds = {
   "prepare-model": async () => (await import("@/lib/features/models")).prepareModelJob,
 
+  "download-task-data": async () => (await import("@/lib/features/tasks")).downloadJob,
+  import: async () => (await (await import("@/lib/features/imports")).loadImportJobs()).importJob,
+  "import-preview": async () => (await (await import("@/lib/features/imports")).loadImportJobs()).previewJob,
+
   evaluate: async () => (await import("@/lib/features/evaluations")).loadEvaluationJob(),
 };

@@ -1,10 +1,12 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
+import { addDatasetCommands } from "./commands/dataset";
 import { addEvalCommand } from "./commands/eval";
 import { addModelCommands } from "./commands/model";
 import { addServeCommands } from "./commands/serve";
 import { addServerCommands } from "./commands/server";
+import { addTaskCommands } from "./commands/task";
 import { addTokenCommands } from "./commands/token";
 import { addUserCommands } from "./commands/user";
 import { say } from "./output";
@@ -25,6 +27,8 @@ const program = new Command("milbench")
 
 addServeCommands(program);
 addEvalCommand(program);
+addDatasetCommands(program);
+addTaskCommands(program);
 addServerCommands(program);
 addModelCommands(program);
 addUserCommands(program);

@@ -4,6 +4,7 @@ import type { TaskDefinition } from "@/lib/core/harness/definition";
 import type { PromptPrefix, Question } from "@/lib/core/harness/question";
 import { createQuestionBuilder } from "@/lib/core/harness/question-builder";
 import { type DatasetVersion, readRows } from "@/lib/features/datasets";
+import { type Guard, inSlices, unguarded } from "./slices";
 
 export interface Rendering {
   shots: number;
@@ -22,24 +23,34 @@ function requireSplit(task: string, version: DatasetVersion, name: string, fix: 
   throw new Refusal("invalid", `The data of "${task}" has no split named "${name}", only ${held}. ${fix}`);
 }
 
-/** Renders a task's rows in order, a page at a time. */
-export async function* buildQuestions(
+/** What a question builder needs to know of a task's data. */
+export async function readBuildOptions(
   on: Database,
-  definition: TaskDefinition,
+  { name, scoredSplit, exampleSplit }: TaskDefinition,
   version: DatasetVersion,
-  rendering: Rendering,
-): AsyncGenerator<BuiltQuestion[]> {
-  const { name, scoredSplit, exampleSplit } = definition;
+  shots: number,
+) {
   const { columns } = requireSplit(name, version, scoredSplit, "Check the task's test_split.");
   const exampleRows: string[] = [];
-  if (rendering.shots > 0 && exampleSplit !== null) {
+  if (shots > 0 && exampleSplit !== null) {
     const fix = "The examples come from that split: supply it too, or ask for no examples (--shots 0).";
     requireSplit(name, version, exampleSplit, fix);
     for await (const rows of readRows(on, version, exampleSplit)) exampleRows.push(...rows);
   }
-  const build = createQuestionBuilder(definition, { ...rendering, columns, exampleRows });
-  let position = 0;
-  for await (const rows of readRows(on, version, scoredSplit)) {
-    yield rows.flatMap((row) => build(row, position++));
+  return { shots, columns, exampleRows };
+}
+
+/** Renders a task's rows in order, a slice at a time. */
+export async function* buildQuestions(
+  on: Database,
+  definition: TaskDefinition,
+  version: DatasetVersion,
+  { shots, rotate }: Rendering,
+  guard: Guard = unguarded,
+): AsyncGenerator<BuiltQuestion[]> {
+  const options = await readBuildOptions(on, definition, version, shots);
+  const build = guard(() => createQuestionBuilder(definition, { ...options, rotate }));
+  for await (const built of inSlices(readRows(on, version, definition.scoredSplit), build, guard)) {
+    yield built.flat();
   }
 }

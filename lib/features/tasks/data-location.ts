@@ -6,7 +6,7 @@ import type { DatasetSource } from "@/lib/adapters/dataset-files";
 import { Refusal } from "@/lib/core/errors";
 import type { DatasetReference, TaskDefinition } from "@/lib/core/harness/definition";
 import { findVersion, latestVersion, type StoredData } from "@/lib/features/datasets";
-import type { CatalogueEntry } from "./catalogue";
+import { type CatalogueEntry, isBundled } from "./catalogue";
 
 /** Where a task's rows are to be had. Plain JSON, as it is frozen in a job. */
 export type DataLocation =
@@ -66,7 +66,7 @@ export async function locateData(
   const onHost = (source: DatasetSource) =>
     ({ location: { kind: "host", source, closeHold: !publicData } }) as const;
   if (standIn) return onHost({ kind: "path", path: standIn, subset: reference.subset ?? undefined });
-  if (entry.origin === "shipped" && reference.dataFiles) return { location: { kind: "bundled" } };
+  if (entry.origin !== "host" && isBundled(reference)) return { location: { kind: "bundled" } };
   const source = entry.origin === "host" && hostSource(reference, entry.folder);
   if (source) return onHost(source);
 

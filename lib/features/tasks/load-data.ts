@@ -72,12 +72,13 @@ function store(target: Target, splits: SplitSource[], { signal, report }: Workin
   });
 }
 
-/** Files on the host are read on every use, and stored only when their rows are new. */
+/** Files on the host are read on every use, and stored only when their rows are new or `ownCopy` is set. */
 export function loadHostData(
   definition: TaskDefinition,
   source: DatasetSource,
   closeHold: boolean,
   working: Working,
+  { ownCopy = false } = {},
 ): Promise<StoredData> {
   return withSplits(definition, source, neededSplits(definition), working, async (splits) => {
     const hash = await hashOf(splits, working.signal);
@@ -88,7 +89,8 @@ export function loadHostData(
     const origin = files.map((file) => path.basename(file)).join(", ");
     const name = `${definition.name}-${hash.slice(0, 8)}${closeHold ? "-held" : ""}`;
     return withLocks([`data ${hash}`], async () => {
-      const known = await findVersion(and(eq(datasetVersions.hash, hash), usable));
+      const own = ownCopy ? eq(datasets.name, name) : undefined;
+      const known = await findVersion(and(eq(datasetVersions.hash, hash), usable, own));
       return known ?? store({ name, closeHold, origin }, splits, working);
     });
   });

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
 import { users } from "@/db/schema/accounts";
@@ -7,9 +8,9 @@ import { type Actor, requirePermission } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import { type Dataset, holdsDatasetRight, requireDatasetRight } from "@/lib/features/datasets";
-import { allEntries, type CatalogueEntry, findEntry, readTaskFile } from "./catalogue";
+import { type CatalogueEntry, findEntry, lookUp, readCatalogue, readTaskFile } from "./catalogue";
 import { type DataLocation, locateData, missingData } from "./data-location";
-import { leavesOf, type TaskGroup } from "./groups";
+import { type Expansion, expandEntry, expandName, type Leaf, type TaskGroup } from "./groups";
 
 /** A name in the catalogue, or a file on the host. */
 export type TaskReference = string | { file: string };
@@ -22,19 +23,21 @@ export interface FrozenTask {
   closeHold: boolean;
 }
 
-async function entryFor(actor: Actor, reference: TaskReference): Promise<CatalogueEntry> {
-  if (typeof reference !== "string") {
-    requirePermission(actor, "host:operate");
-    if (fs.statSync(reference.file, { throwIfNoEntry: false })?.isFile()) {
-      return readTaskFile(path.resolve(reference.file), "host");
-    }
-    throw new Refusal("invalid", `There is no task file at ${reference.file}.`);
-  }
-  const entry = await findEntry(reference);
-  if (entry) return entry;
-  const names = (await allEntries()).map(({ name }) => name);
+export function hostEntry(actor: Actor, file: string): CatalogueEntry {
+  requirePermission(actor, "host:operate");
+  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return readTaskFile(path.resolve(file), "host");
+  throw new Refusal("invalid", `There is no task file at ${file}.`);
+}
+
+async function expandReference(actor: Actor, reference: TaskReference): Promise<Expansion> {
+  const entry = typeof reference === "string" ? await findEntry(reference) : hostEntry(actor, reference.file);
+  if (entry) return expandEntry(entry);
+  const catalogue = await readCatalogue();
+  const tag = String(reference);
+  if (lookUp(catalogue, tag).length > 0) return expandName(tag, (name) => lookUp(catalogue, name));
+  const names = catalogue.entries.map(({ name }) => name).sort();
   const known = `${names.slice(0, 40).join(", ")}${names.length > 40 ? ", …" : ""}`;
-  const message = `There is no task named "${reference}". Name a YAML file, or one of: ${known}.`;
+  const message = `There is no task named "${tag}". Name a YAML file, or one of: ${known}.`;
   throw new Refusal("invalid", message, { details: { field: "tasks" } });
 }
 
@@ -54,16 +57,12 @@ async function requireAuthorsRight(entry: CatalogueEntry, dataset: Dataset): Pro
   );
 }
 
-export async function freezeTask(
-  actor: Actor,
-  leaf: { entry: CatalogueEntry; definition: TaskDefinition; source: string },
-  standIn?: string,
-): Promise<FrozenTask> {
-  const { entry, definition, source } = leaf;
+export async function freezeTask(actor: Actor, leaf: Leaf, standIn?: string): Promise<FrozenTask> {
+  const { entry, writers, definition, source } = leaf;
   const { location, stored } = await locateData(entry, definition, standIn);
   if (stored) {
     await requireDatasetRight(actor, stored.dataset, "scores");
-    await requireAuthorsRight(entry, stored.dataset);
+    for (const writer of writers) await requireAuthorsRight(writer, stored.dataset);
   }
   const closeHold = stored?.dataset.closeHold ?? (location.kind === "host" && location.closeHold);
   return { definition, source, location, closeHold };
@@ -79,8 +78,10 @@ export async function resolveTasks(
   const tasks = new Map<string, FrozenTask>();
   const groups: TaskGroup[] = [];
   for (const reference of references) {
-    const expanded = await leavesOf(await entryFor(actor, reference));
-    groups.push(...expanded.groups);
+    const expanded = await expandReference(actor, reference);
+    for (const group of expanded.groups) {
+      if (!groups.some((known) => isDeepStrictEqual(known, group))) groups.push(group);
+    }
     for (const leaf of expanded.leaves) {
       const task = await freezeTask(actor, leaf, options.standIn);
       const { name } = task.definition;

@@ -3,20 +3,25 @@ import { createShapeTally } from "@/lib/core/scoring/shape";
 import { type BuiltQuestion, buildQuestions, type Rendering } from "./build-questions";
 import { loadData } from "./load-data";
 import type { FrozenTask } from "./resolve-tasks";
+import { createGuard } from "./slices";
 
-const PAGES_SEARCHED = 25;
+const QUESTIONS_SAMPLED = 2000;
+const PATIENCE_MS = 2000;
 
 /** A task's first questions, rendered but not stored; undefined while its data is still to be fetched. */
 export async function sampleTask({ definition, location }: FrozenTask, rendering: Rendering) {
   if (location.kind === "hub" || location.kind === "missing") return undefined;
   const data = await loadData(definition, location);
-  let questions: BuiltQuestion[] = [];
-  let pages = 0;
-  // A row filter may leave the first pages empty.
-  for await (questions of buildQuestions(db(), definition, data.version, rendering)) {
-    if (questions.length > 0 || ++pages === PAGES_SEARCHED) break;
-  }
+  const until = performance.now() + PATIENCE_MS;
   const tally = createShapeTally();
-  for (const { question } of questions) tally.add(question);
+  let questions: BuiltQuestion[] = [];
+  let count = 0;
+  for await (const built of buildQuestions(db(), definition, data.version, rendering, createGuard())) {
+    // A row filter may leave the first slices empty.
+    if (count === 0) questions = built;
+    for (const { question } of built) tally.add(question);
+    count += built.length;
+    if (count >= QUESTIONS_SAMPLED || performance.now() > until) break;
+  }
   return { ...data, questions, shape: tally.result() };
 }

@@ -1,16 +1,18 @@
 import { eq, sql } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
+import { storable } from "@/db/rows";
 import { tasks } from "@/db/schema/tasks";
 import { type Actor, can, requirePermission, userIdOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { parseTaskFile } from "@/lib/core/harness/task-file";
 import { recordAudit } from "@/lib/platform/audit";
-import { nameIn, shippedNames } from "./catalogue";
+import { nameIn, shippedNames, type TaskRow } from "./catalogue";
 
-type TaskRow = typeof tasks.$inferSelect;
+/** These would not lead to the task's page. */
+const RESERVED = ["new", ".", ".."];
 
 /** The operator's tasks belong to all evaluators. */
-export function ownsTask(actor: Actor, { ownerId }: TaskRow): boolean {
+export function ownsTask(actor: Actor, { ownerId }: Pick<TaskRow, "ownerId">): boolean {
   return can(actor, "tasks:manage") && (actor.kind === "operator" || !ownerId || ownerId === actor.id);
 }
 
@@ -19,8 +21,13 @@ function nameTaken(name: string, holder: string): Refusal {
   return new Refusal("conflict", message, { details: { field: "name" } });
 }
 
-export async function requireFreeTaskName(name: string): Promise<void> {
+function refuseOwnNames(name: string): void {
   if (shippedNames().includes(name)) throw nameTaken(name, "A task that ships with MilBench");
+  if (RESERVED.includes(name)) throw nameTaken(name, "A page of the portal");
+}
+
+export async function requireFreeTaskName(name: string): Promise<void> {
+  refuseOwnNames(name);
   if ((await db().$count(tasks, eq(tasks.name, name))) > 0) throw nameTaken(name, "A task");
 }
 
@@ -32,9 +39,15 @@ export async function storeTask(
 ): Promise<{ name: string }> {
   requirePermission(actor, "tasks:manage");
   const name = nameIn(parseTaskFile(source));
+  if (storable(source) !== source) {
+    throw new Refusal(
+      "invalid",
+      'The task file holds a NUL or a broken character. Write it as an escape, such as "\\0".',
+    );
+  }
   await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${`stored task ${name}`}))`);
   const [earlier] = await tx.select().from(tasks).where(eq(tasks.name, name));
-  if (!earlier && shippedNames().includes(name)) throw nameTaken(name, "A task that ships with MilBench");
+  if (!earlier) refuseOwnNames(name);
   if (earlier && !ownsTask(actor, earlier)) throw nameTaken(name, "Another user's task");
   const written = { source, datasetId, authorId: userIdOf(actor), updatedAt: new Date() };
   await tx
