@@ -32,7 +32,7 @@ export function createExamplePicker(rules: ExampleRules, shots: number, pool: Ex
   const groups = new Map<string, Candidate[]>();
   for (const [position, json] of shots > 0 ? pool.rows.entries() : []) {
     inRow(pool.name, position, () => {
-      const row = parseRow(json);
+      const row = parseRow(json, rules.samples ? [] : columns.names);
       if (!pool.keeps(row)) return;
       const group = groups.get(groupOf(row)) ?? [];
       groups.set(groupOf(row), group);

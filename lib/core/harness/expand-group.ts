@@ -8,7 +8,6 @@ import {
 } from "./group";
 import { readTask } from "./read-task";
 import { Settings } from "./settings";
-import { writeYaml } from "./yaml-writer";
 
 export interface ExpandedGroup {
   /** Every leaf once, in the order written, with overrides applied. */
@@ -83,7 +82,7 @@ export function expandGroup(name: string, lookup: TaskLookup): ExpandedGroup {
     if (own?.get("group")) return addGroup({ ...readGroup(own), name: inner }, inherited, parents);
     const layers = own ? [...inherited, own] : inherited;
     if (layers.some((layer) => layer.get("dataset_path") !== null)) {
-      return [addTask(taskOf([...layers, Settings.read(writeYaml(new Map([["task", inner]])), inner)]), [])];
+      return [addTask(taskOf(layers.map((layer) => layer.replacing("task", inner))), [])];
     }
     const listed = parent ? `, which the group ${parent} lists` : "";
     throw new Refusal(

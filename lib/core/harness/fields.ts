@@ -3,9 +3,11 @@ import { parseJson } from "@/lib/core/python/literals";
 import { type Dict, type Value, ValueError } from "@/lib/core/python/values";
 import { UnknownName } from "@/lib/core/template/scope";
 import { compileTemplate } from "@/lib/core/template/template";
-import { nearestName, suggestion } from "./nearest-name";
+import { suggestion } from "./nearest-name";
 
 export type Field<Out = Value> = (row: Dict) => Out;
+
+const LIKE_A_COLUMN = /^[\p{L}\p{N}_][\p{L}\p{N}_ ()#/-]{0,60}(?:\.\w+|\[\d+\])*$/u;
 
 /** What is wrong with one row. `inRow` adds which row it is. */
 export class RowProblem extends Error {
@@ -28,10 +30,14 @@ export function inRow<Out>(where: string, position: number, read: () => Out): Ou
   }
 }
 
-export function parseRow(json: string): Dict {
+/** A row that lacks one of its dataset's columns has None there, as in Hugging Face datasets. */
+export function parseRow(json: string, columns: readonly string[]): Dict {
   try {
     const row = parseJson(json);
-    if (row instanceof Map) return row;
+    if (row instanceof Map) {
+      for (const column of columns) if (!row.has(column)) row.set(column, null);
+      return row;
+    }
   } catch (error) {
     if (!(error instanceof ValueError)) throw error;
   }
@@ -62,26 +68,22 @@ export class Columns {
 
   /** lm-evaluation-harness would take a misspelt column for literal text, and give every row that text. */
   refuseBareName(setting: string, written: string): void {
-    if (/\{[{%]/.test(written) || !/\p{L}/u.test(written)) return;
-    const near = written.length > 3 && nearestName(written, this.names) !== undefined;
-    if (/^[\p{L}\p{N}_]+(?:\.\w+|\[\d+\])*$/u.test(written) || (near && !/[:\n]/.test(written))) {
-      const hint = /[.[]/.test(written)
-        ? `"{{${written}}}" looks inside a column`
-        : `"{{'${written}'}}" is that fixed text`;
-      this.require(setting, written, ` (${hint}.)`);
-    }
+    if (!/\p{L}/u.test(written) || !LIKE_A_COLUMN.test(written)) return;
+    const hint = /[.[]/.test(written)
+      ? `To look inside a column, write "{{${written}}}".`
+      : `For fixed text, write "{{'${written}'}}".`;
+    this.require(setting, written, ` ${hint}`);
   }
 
   template(setting: string, source: string): Field<string> {
     const render = compileTemplate(source);
     return (row) => {
       try {
-        // A row that lacks one of the dataset's columns has None there, as in Hugging Face datasets.
-        return render({
-          get: (name) => row.get(name) ?? (row.has(name) || this.has(name) ? null : undefined),
-        });
+        return render(row);
       } catch (error) {
-        if (error instanceof UnknownName) throw new RowProblem(setting, this.unknown(error.variable));
+        if (error instanceof UnknownName && !this.has(error.variable)) {
+          throw new RowProblem(setting, this.unknown(error.variable));
+        }
         if (!(error instanceof ValueError)) throw error;
         throw new RowProblem(setting, `cannot be rendered: ${error.message}.${this.emptyIn(row, source)}`);
       }

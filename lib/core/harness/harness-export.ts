@@ -50,9 +50,10 @@ export function exportForHarness(
     gen_prefix: definition.templates.replyPrefix ? "reply_prefix" : undefined,
     target_delimiter: layout.targetDelimiter,
     ...scoringSettings(scoring),
-    metadata: { version: definition.version ?? "1", num_fewshot: options.shots },
+    metadata: { version: definition.version ?? "1" },
   };
   const notes = [`In this folder, run: ${command}`];
+  if (options.shots > 0) notes.push(`Each row's text already holds its ${options.shots} examples.`);
   if (omittedMetrics.length > 0)
     notes.push(`Left out, as only MilBench has them: ${omittedMetrics.join(", ")}`);
   const text = notes.map((note) => `# ${note}\n`).join("") + writeYaml(fromPlain(settings) as Dict);

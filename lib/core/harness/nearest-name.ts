@@ -1,5 +1,5 @@
 /** The name that a misspelling most likely meant, if any is close. */
-export function nearestName(written: string, names: readonly string[]): string | undefined {
+function nearestName(written: string, names: readonly string[]): string | undefined {
   const wanted = written.slice(0, 100).trim().toLowerCase();
   const ranked = names
     .map((name) => ({ name, distance: editDistance(wanted, name.slice(0, 100).trim().toLowerCase()) }))

@@ -13,6 +13,7 @@ const LABELLED_FIELD =
 /** Finds each label's option in a template such as `A. {{choices[0]}}` or `(B) {{option_b}}`. */
 export function inferOptionSource({ text, choices }: RowTemplates): string[] | null {
   if (typeof text !== "string" || !Array.isArray(choices) || choices.length < 2) return null;
+  if (choices.length > LETTERS.length) return null;
   const fields = [...text.matchAll(LABELLED_FIELD)];
   const paths = choices.flatMap((choice) => {
     const label = choice.replace(/[\s().:]/g, "");

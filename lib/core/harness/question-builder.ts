@@ -55,7 +55,7 @@ export function createQuestionBuilder(definition: TaskDefinition, options: Build
 
   return (rowJson, position) =>
     inRow(where, position, () => {
-      const row = parseRow(rowJson);
+      const row = parseRow(rowJson, columns.names);
       if (!keeps(row)) return [];
       const written = reader.asWritten(row);
       const prefix = prefixOf(row, identityOf(written));

@@ -14,7 +14,8 @@ const TEMPLATE_PATHS: [string, ...string[]][] = [
   ...ROW_TEMPLATE_KEYS.flatMap((key): [string, ...string[]][] => [[key], ["fewshot_config", key]]),
 ];
 
-export function readTask(settings: Settings): TaskDefinition {
+export function readTask(written: Settings): TaskDefinition {
+  const settings = asTyped(written);
   settings.refuseFunctions();
   const task = settings.check(taskSchema, TASK_KEYS);
   checkTemplates(settings);
@@ -62,6 +63,19 @@ export function readTask(settings: Settings): TaskDefinition {
     subjectColumn: task.subject_column ?? null,
     tagColumns: task.tag_columns,
   };
+}
+
+/** A task copied from the paper has lost the indentation under `fewshot_config`, and has ␣ for a space. */
+function asTyped(printed: Settings): Settings {
+  let settings = printed;
+  const strays = ["sampler", "filter_column"].filter((key) => settings.get(key) !== null);
+  if (strays.length > 0 && settings.get("fewshot_config") === null) {
+    const config = new Map(strays.map((key) => [key, settings.get(key)]));
+    settings = settings.without(...strays).replacing("fewshot_config", config);
+  }
+  const text = settings.get("doc_to_text");
+  if (typeof text !== "string" || settings.get("output_type") !== null) return settings;
+  return settings.replacing("doc_to_text", text.replaceAll("␣", " "));
 }
 
 /** The paper writes `metadata` as a list of mappings, lm-evaluation-harness as one mapping. */

@@ -33,7 +33,7 @@ export class RowReader {
   /** The question with its options in the row's own order. */
   asWritten(row: Dict): Wording {
     const { questions } = this;
-    const [text, target, choices] = [questions.text(row), questions.target(row), questions.choices(row)];
+    const [choices, text, target] = [questions.choices(row), questions.text(row), questions.target(row)];
     this.modes ??= { inputs: choices !== null && typeof text === "number", targets: Array.isArray(target) };
     const wording: Wording = {
       text: questions.required("doc_to_text", text),

@@ -67,6 +67,12 @@ export class Settings {
     );
   }
 
+  /** Gives a key another value, which is then said to be written where the key or the file starts. */
+  replacing(key: string, value: Value): Settings {
+    const setting = { locate: () => this.start, functions: [], ...this.byKey.get(key), value };
+    return new Settings(new Map(this.byKey).set(key, setting), this.start, this.merged);
+  }
+
   toDict(): Dict {
     return new Map([...this.byKey].map(([key, { value }]) => [key, value]));
   }
@@ -97,7 +103,9 @@ export class Settings {
     const unknown = issues.find((issue) => issue.code === "unrecognized_keys");
     if (unknown) {
       const path = [...unknown.path, unknown.keys[0] ?? ""];
-      const hint = suggestion(unknown.keys[0] ?? "", knownKeys) || " Remove it.";
+      const key = unknown.keys[0] ?? "";
+      const misplaced = knownKeys.includes(key) && " It belongs elsewhere: check its indentation.";
+      const hint = misplaced || suggestion(key, knownKeys) || " Remove it.";
       throw this.refusal(path, `The key ${pathText(path)} is not supported.${hint}`);
     }
     const { path = [], message = "" } = issues[0] ?? {};

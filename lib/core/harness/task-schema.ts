@@ -14,7 +14,9 @@ export const listOf = <Item extends z.ZodType>(item: Item) => z.array(item, "a l
 
 const between = (low: number, high: number) => {
   const expected = `a whole number from ${low} to ${high}`;
-  return z.int(expected).min(low, expected).max(high, expected);
+  const unquoted = (given: unknown) =>
+    typeof given === "string" && /^\d+$/.test(given) ? Number(given) : given;
+  return z.preprocess(unquoted, z.int(expected).min(low, expected).max(high, expected));
 };
 const inert = z.unknown().optional();
 const mapping = "a mapping of keys to values";

@@ -2,7 +2,7 @@ import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, ty
 import { Refusal } from "@/lib/core/errors";
 import { endOfQuoted } from "@/lib/core/python/literals";
 import { str } from "@/lib/core/python/print";
-import type { Dict, Value } from "@/lib/core/python/values";
+import { type Dict, Float, type Value } from "@/lib/core/python/values";
 import { readPlainScalar } from "./yaml-scalars";
 
 export type Path = readonly PropertyKey[];
@@ -23,8 +23,9 @@ export interface YamlFile {
 const MAX_LENGTH = 1_000_000;
 const MAX_VALUES = 200_000;
 const MAX_DEPTH = 50;
+const MAX_FUNCTIONS = 100;
 const MAX_REPAIRS = 50;
-const TEXT_TAG = "tag:yaml.org,2002:str";
+const STANDARD_TAG = /^tag:yaml.org,2002:(str|null|bool|int|float|seq|map)$/;
 
 export function refusalAt(place: Place, problem: string, cause?: unknown): Refusal {
   return new Refusal("invalid", `${place.file}, line ${place.line}: ${problem}`, {
@@ -41,10 +42,10 @@ export function readYaml(source: string, file: string): YamlFile {
       "A task file holds at most 1,000,000 characters. Put its rows in a dataset.",
     );
   }
-  const { document, lineCounter } = parseLeniently(source);
+  const { document, lineCounter } = parseLeniently(source.replace(/\r\n?/g, "\n"));
   const placeAt = (offset = 0) => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) });
   const [error] = document.errors;
-  if (error) throw refusalAt(placeAt(error.pos[0]), `This is not valid YAML. ${explain(error)}`);
+  if (error) throw refusalAt(placeAt(error.pos[0]), `This is not valid YAML. ${explain(error, source)}`);
 
   const offsets = new Map<string, number | undefined>();
   const anchors = new Map<string, unknown>();
@@ -62,12 +63,15 @@ export function readYaml(source: string, file: string): YamlFile {
       return read(anchors.get(node.source), path);
     }
     if (node.anchor) anchors.set(node.anchor, node);
+    const standard = STANDARD_TAG.exec(node.tag ?? "")?.[1];
+    if (functions.length > MAX_FUNCTIONS) throw refuse("!function is used, and a task cannot run Python.");
     if (node.tag === "!function") functions.push(path);
-    else if (node.tag && node.tag !== TEXT_TAG)
-      throw refuse(`The tag ${node.tag} is not supported. Remove it.`);
+    else if (node.tag && !standard) throw refuse(`The tag ${node.tag} is not supported. Remove it.`);
     if (isScalar(node)) {
       const text = String(node.value ?? "");
-      return node.type === "PLAIN" && !node.tag ? readPlainScalar(text) : text;
+      if (standard === "float") return new Float(Number(text));
+      const typed = standard ? standard !== "str" : node.type === "PLAIN";
+      return typed ? readPlainScalar(text) : text;
     }
     const child = (item: unknown, key: string | number, written = item) => {
       if (isNode(written)) offsets.set([...path, key].join("\n"), written.range?.[0]);
@@ -100,23 +104,16 @@ function mergeUnder(mapping: Dict, merged: Value): void {
 function parseLeniently(source: string) {
   const first = parse(source);
   let [text, attempt] = [source, first];
-  for (let repairs = 0; repairs < MAX_REPAIRS; repairs++) {
+  for (let repairs = 0; repairs < MAX_REPAIRS && repairs * text.length < 2 * MAX_LENGTH; repairs++) {
     const start = attempt.openQuote;
-    if (start === undefined) break;
-    const end = text[start] === '"' ? endOfQuoted(text, start) : endOfSingleQuoted(text, start);
-    if (end < 0) break;
+    const end = start === undefined ? -1 : closingOf(text, start);
+    if (start === undefined || end < 0) break;
     const indent = " ".repeat(Math.min(80, start - text.lastIndexOf("\n", start)));
     text = text.slice(0, start) + text.slice(start, end).replaceAll("\n", `\n${indent}`) + text.slice(end);
-    if (text.length > 2 * MAX_LENGTH || repairs * text.length > 2 * MAX_LENGTH) break;
+    if (text.length > 2 * MAX_LENGTH) break;
     attempt = parse(text);
   }
   return attempt.document.errors.length === 0 ? attempt : first;
-}
-
-function endOfSingleQuoted(text: string, start: number): number {
-  let end = text.indexOf("'", start + 1);
-  while (end >= 0 && text[end + 1] === "'") end = text.indexOf("'", end + 2);
-  return end < 0 ? -1 : end + 1;
 }
 
 function parse(text: string) {
@@ -124,26 +121,35 @@ function parse(text: string) {
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter };
   const document = parseDocument(text, options);
   const [error] = document.errors;
-  const unclosed = error?.code === "MISSING_CHAR" && error.message.includes("quote");
-  const openQuote = unclosed ? quoteEndingAt(document.contents, error.pos[0]) : undefined;
-  if (error && openQuote !== undefined) error.pos[0] = openQuote;
+  const openQuote = error && firstOpenQuote(document.contents, text, MAX_DEPTH);
+  // The parser reports an unclosed quote where it gave up, not where the text began.
+  if (error && openQuote !== undefined && /quote/.test(error.message)) error.pos[0] = openQuote;
   return { document, lineCounter, openQuote };
 }
 
-/** The parser reports an unclosed quote where it gave up, not where the text began. */
-function quoteEndingAt(node: unknown, end: number): number | undefined {
-  if (isScalar(node))
-    return node.type?.startsWith("QUOTE") && node.range?.[1] === end ? node.range[0] : undefined;
-  const children = isMap(node)
-    ? node.items.flatMap((pair) => [pair.key, pair.value])
-    : isSeq(node)
-      ? node.items
-      : [];
-  return children.map((child) => quoteEndingAt(child, end)).find((start) => start !== undefined);
+/** Where the first quoted text starts that the parser cut short. */
+function firstOpenQuote(node: unknown, text: string, depth: number): number | undefined {
+  if (isScalar(node) && node.range && node.type?.startsWith("QUOTE")) {
+    return closingOf(text, node.range[0]) === node.range[1] ? undefined : node.range[0];
+  }
+  if (depth === 0 || !(isMap(node) || isSeq(node))) return undefined;
+  for (const child of isMap(node) ? node.items.flatMap((pair) => [pair.key, pair.value]) : node.items) {
+    const start = firstOpenQuote(child, text, depth - 1);
+    if (start !== undefined) return start;
+  }
+}
+
+/** The place after the closing quote, or -1. */
+function closingOf(text: string, start: number): number {
+  if (text[start] === '"') return endOfQuoted(text, start);
+  let end = text.indexOf("'", start + 1);
+  while (end >= 0 && text[end + 1] === "'") end = text.indexOf("'", end + 2);
+  return end < 0 ? -1 : end + 1;
 }
 
 /** The parser's own message can quote the file, which may hold example questions. */
-function explain(error: YAMLError): string {
+function explain(error: YAMLError, source: string): string {
+  if (/^ *\u00a0|^[ \w]+:\u00a0/m.test(source)) return "Replace its non-breaking spaces with ordinary ones.";
   const reason = error.message.replace(/: ".*/s, "");
   return `${reason}. Check the indentation, and put text that holds ": ", "#" or "{{" in quotes.`;
 }

@@ -20,8 +20,7 @@ export const regexReplace = builtin(
   (subject, [pattern = null, repl = null, count = 0], budget) => {
     const started = performance.now();
     const [whole, regex, limit] = [text(subject), compiled(text(pattern)), wholeNumber(count)];
-    withinDeadline ??= createDeadline();
-    const result = withinDeadline(() => {
+    const replace = () => {
       let [output, end, done] = ["", 0, 0];
       for (const match of whole.matchAll(regex)) {
         if (limit !== 0 && done++ >= limit) break;
@@ -29,12 +28,20 @@ export const regexReplace = builtin(
         end = match.index + match[0].length;
       }
       return output + whole.slice(end);
-    });
+    };
+    withinDeadline ??= createDeadline();
+    const result = surelyQuick(text(pattern), whole) ? replace() : withinDeadline(replace);
     if (result === null) throw new ValueError("the pattern of regex_replace takes too long; simplify it");
     budget.spend((performance.now() - started) * WORK_PER_MILLISECOND);
     return result;
   },
 );
+
+/** With no groups and one repetition, matching is at worst quadratic, and far cheaper than a deadline's thread. */
+function surelyQuick(pattern: string, subject: string): boolean {
+  const simple = !/[(|{]/.test(pattern) && (pattern.match(/[*+?]\??/g) ?? []).length <= 1;
+  return simple && subject.length ** 2 * pattern.length < 1e8;
+}
 
 function expand(replacement: string, match: RegExpExecArray, budget: Budget): string {
   budget.spend(STEP + replacement.length);

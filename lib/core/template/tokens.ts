@@ -29,7 +29,7 @@ const SYMBOLS = new Map(
   }).flatMap(([type, symbols]) => symbols.split(" ").map((symbol) => [symbol, type] as const)),
 );
 const OPENING = /\{([{%#])([-+]?)/g;
-const RAW = /\s*raw\s*(-?)%\}(.*?)\{%(-?)\s*endraw\s*(-?)%\}/sy;
+const RAW = /\s*raw\s*(-?)%\}(?:(.*?)\{%(-?)\s*endraw\s*-?%\})?/sy;
 const PIECE = /\s+|((?<!\.)\d+\.\d+|\d+)|([\p{ID_Start}_]\p{ID_Continue}*)|\*\*|\/\/|[<>=!]=|./suy;
 const MAX_BRACKETS = 50;
 
@@ -50,7 +50,8 @@ export function tokenize(template: string): Token[] {
     RAW.lastIndex = place = OPENING.lastIndex;
     const raw = opening[1] === "%" && RAW.exec(source);
     if (raw) {
-      tokens.push(textToken(raw[2] ?? "", raw[1] === "-", raw[3] === "-"));
+      if (raw[2] === undefined) throw new ValueError("an {% endraw %} is missing");
+      tokens.push(textToken(raw[2], raw[1] === "-", raw[3] === "-"));
       place = RAW.lastIndex;
     } else if (opening[1] === "#") {
       place = source.indexOf("#}", place) + 2;
