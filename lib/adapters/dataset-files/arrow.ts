@@ -12,8 +12,9 @@ const BATCH_ROWS = 1000;
 const RECORD_BATCH = 3;
 const EXACT = { useBigInt: true, useDecimalInt: true, useBigIntTimestamp: true };
 
+// The copy aligns the bytes, which typed arrays need.
 setCompressionCodec(CompressionType.ZSTD, {
-  decode: (bytes) => decompressZstd(bytes),
+  decode: (bytes) => new Uint8Array(decompressZstd(bytes)),
   encode: (bytes) => bytes,
 });
 

@@ -1,6 +1,5 @@
 import { closeSync, createWriteStream, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
@@ -31,10 +30,6 @@ export class OpenFile {
     return bytes.subarray(0, readSync(this.#descriptor, bytes, 0, bytes.length, position));
   }
 
-  get gzipped(): boolean {
-    return this.read(0, 2).toString("hex") === "1f8b";
-  }
-
   close(): void {
     closeSync(this.#descriptor);
   }
@@ -47,19 +42,35 @@ export async function pause(file: DataFile, bytesRead: number): Promise<void> {
   file.signal?.throwIfAborted();
 }
 
-async function* storedBytes(file: DataFile, opened: OpenFile): AsyncGenerator<Buffer> {
-  for (let position = 0; position < opened.size; position += CHUNK) {
-    await pause(file, position);
-    yield opened.read(position, CHUNK);
+/** The size of the file if it is gzipped. */
+function gzippedSize(file: DataFile): number | undefined {
+  const opened = new OpenFile(file);
+  try {
+    return opened.read(0, 2).toString("hex") === "1f8b" ? opened.size : undefined;
+  } finally {
+    opened.close();
   }
 }
 
-async function* gunzipped(file: DataFile, opened: OpenFile): AsyncGenerator<Buffer> {
-  const limit = mostExpanded(opened.size);
+async function* storedBytes(file: DataFile): AsyncGenerator<Buffer> {
+  const opened = new OpenFile(file);
+  try {
+    for (let position = 0; position < opened.size; position += CHUNK) {
+      await pause(file, position);
+      yield opened.read(position, CHUNK);
+    }
+  } finally {
+    opened.close();
+  }
+}
+
+async function* gunzipped(file: DataFile, limit: number): AsyncGenerator<Buffer> {
+  const gunzip = createGunzip({ chunkSize: CHUNK });
+  // Any failure also ends the loop below, which reports it.
+  pipeline(storedBytes(file), gunzip).catch(() => {});
   let total = 0;
   try {
-    const stream = Readable.from(storedBytes(file, opened)).compose(createGunzip({ chunkSize: CHUNK }));
-    for await (const chunk of stream as AsyncIterable<Buffer>) {
+    for await (const chunk of gunzip as AsyncIterable<Buffer>) {
       total += chunk.length;
       if (total > limit)
         throw tooLarge(`Unpacked, ${file.name}`, limit, "Unpack it yourself and import that.");
@@ -71,13 +82,9 @@ async function* gunzipped(file: DataFile, opened: OpenFile): AsyncGenerator<Buff
 }
 
 /** The file's content, unpacked if it is gzipped. */
-export async function* readBytes(file: DataFile): AsyncGenerator<Buffer> {
-  const opened = new OpenFile(file);
-  try {
-    yield* opened.gzipped ? gunzipped(file, opened) : storedBytes(file, opened);
-  } finally {
-    opened.close();
-  }
+export function readBytes(file: DataFile): AsyncGenerator<Buffer> {
+  const size = gzippedSize(file);
+  return size ? gunzipped(file, mostExpanded(size)) : storedBytes(file);
 }
 
 /** Runs a reader that jumps about in its file, on an unpacked copy if the file is gzipped. */
@@ -85,10 +92,7 @@ export async function* withUnpacked<T>(
   file: DataFile,
   read: (file: DataFile) => AsyncIterable<T>,
 ): AsyncGenerator<T> {
-  const opened = new OpenFile(file);
-  const { gzipped } = opened;
-  opened.close();
-  if (!gzipped) return yield* read(file);
+  if (!gzippedSize(file)) return yield* read(file);
   const scratch = new Scratch();
   try {
     const path = join(await scratch.folder(), "unpacked");

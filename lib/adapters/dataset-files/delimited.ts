@@ -11,6 +11,8 @@ interface Dialect {
 }
 
 const SEPARATORS = [",", "\t", ";", "|"];
+/** Left around data that was copied out of a chat. */
+const FENCE = /^```\w*$/;
 /** Excel's way to state the separator, on a line of its own. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[^\S\r\n]*(?=[\r\n])/i;
 
@@ -19,7 +21,14 @@ function dialectOf(head: string): Dialect {
   const newline = /\r\n?|\n/.exec(head.replace(/"[^"]*"/g, ""))?.[0] === "\r" ? "\r" : "\n";
   const stated = SEPARATOR_LINE.exec(head)?.[1];
   if (stated) return { delimiter: stated, newline };
-  const fits = SEPARATORS.filter((delimiter) => head.includes(delimiter)).map((delimiter) => {
+  const fits = SEPARATORS.filter((mark) => head.includes(mark)).map((mark) => {
+    // Where a space comes before every quoted cell, it is part of the separator.
+    const delimiter =
+      head.includes(`${mark} "`) &&
+      !head.includes(`${mark}"`) &&
+      !new RegExp(`[${mark}]\\S`).test(head.replace(/"[^"]*"/g, ""))
+        ? `${mark} `
+        : mark;
     const widths = new RowCutter({ delimiter, newline }, 20).cut(head, true).map((row) => row.cells.length);
     const width = commonest(widths);
     const even = widths.filter((other) => other === width).length;
@@ -85,21 +94,27 @@ class RowCutter {
     const { cells } = row;
     const final = cells.at(-1);
     if (final?.endsWith("\r")) cells[cells.length - 1] = final.replace(/\r+$/, "");
-    if (!cells.every(isBlank)) rows.push(row);
+    if (!cells.every(isBlank) && !(cells.length === 1 && FENCE.test(`${cells[0]}`))) rows.push(row);
   }
 }
 
 /** The rows of a CSV or TSV file, whatever its separator, line ends and encoding. Empty rows are left out. */
 export async function* readDelimited(file: DataFile): AsyncGenerator<TableRow[]> {
   let cutter: RowCutter | undefined;
+  let waiting = "";
   for await (const text of readText(file)) {
     const first = !cutter;
     cutter ??= new RowCutter(dialectOf(text));
-    yield cutter.cut(first ? text.replace(SEPARATOR_LINE, "") : text, false);
+    waiting += first ? text.replace(SEPARATOR_LINE, "") : text;
+    // A long row is scanned again only when it has doubled.
+    if (waiting.length < cutter.pending.length && waiting.length + cutter.pending.length <= LIMITS.row)
+      continue;
+    yield cutter.cut(waiting, false);
+    waiting = "";
     if (cutter.pending.length > LIMITS.row) {
       const fix = "Look for a quotation mark that is not closed.";
       throw tooLarge(`The row at line ${cutter.line} of ${file.name}`, LIMITS.row, fix);
     }
   }
-  if (cutter) yield cutter.cut("", true);
+  if (cutter) yield cutter.cut(waiting, true);
 }

@@ -27,9 +27,13 @@ const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 export function chooseSubset(source: string, names: Iterable<string>, subset?: string): Refusal {
   const subsets = [...new Set(names)];
   const problem = subset === undefined ? "has several subsets" : `has no subset "${subset}"`;
-  return new Refusal("invalid", `${source} ${problem}. Name one of: ${listed(subsets)}.`, {
-    details: { field: "subset", subsets },
-  });
+  return new Refusal(
+    "invalid",
+    `${source} ${problem}. Name one of these, or give its folder: ${listed(subsets)}.`,
+    {
+      details: { field: "subset", subsets },
+    },
+  );
 }
 
 function ofSubset(source: string, files: NamedFile[], subset: string): NamedFile[] {

@@ -1,6 +1,6 @@
 import { compact, members, valueEnd, withoutNonFinite } from "./json-text";
 import { LIMITS } from "./limits";
-import { badLine, tooLarge } from "./refusals";
+import { badFile, badLine, tooLarge } from "./refusals";
 import type { DataFile } from "./source";
 import { readText } from "./text";
 
@@ -59,11 +59,13 @@ class JsonCutter {
     return rows;
   }
 
+  /** Passes over a list's punctuation, and over comment lines and Markdown fences. */
   #skipBetweenRows(text: string, from: number): number {
     for (let at = from; at < text.length; at++) {
       const mark = text[at] as string;
       if (mark === "\n") this.line++;
       else if (mark === (this.inList ? "]" : "[")) [this.inList, this.sawList] = [!this.inList, true];
+      else if ("`/#".includes(mark) && text.includes("\n", at)) at = text.indexOf("\n", at) - 1;
       else if (!" \t\r,\uFEFF".includes(mark)) return at;
     }
     return text.length;
@@ -102,10 +104,10 @@ export async function* readJson(file: DataFile): AsyncGenerator<JsonRow[]> {
     if (held) held.source += text;
     waiting += text;
     // A long row is scanned again only when it has doubled.
-    if (waiting.length < cutter.pending.length) continue;
+    const limit = held ? LIMITS.document : LIMITS.row;
+    if (waiting.length < cutter.pending.length && waiting.length + cutter.pending.length <= limit) continue;
     let rows = cutter.cut(waiting, false);
     waiting = "";
-    const limit = held ? LIMITS.document : LIMITS.row;
     if (cutter.pending.length > limit) {
       const fix = "Write the rows as JSON Lines or as a plain JSON list.";
       throw tooLarge(`The object at line ${cutter.line} of ${file.name}`, limit, fix);
@@ -117,9 +119,9 @@ export async function* readJson(file: DataFile): AsyncGenerator<JsonRow[]> {
     }
     yield rows;
   }
-  const rows = (held?.rows ?? []).concat(cutter.cut(waiting, true));
+  const rows = (held?.rows ?? []).concat(cutter.cut(`${waiting}\n`, true));
   if (cutter.inList && rows.every((row) => "text" in row)) {
-    throw badLine(file, cutter.line, "The file ends before its list is closed with ]. It may be cut short.");
+    throw badFile(file, "ends before its list is closed with ]. It may be cut short.");
   }
   const inner = held && !cutter.sawList && rows.length === 1 && rows[0] && unwrapped(rows[0], held.source);
   yield inner || rows;

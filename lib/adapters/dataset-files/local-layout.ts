@@ -3,11 +3,14 @@ import { basename, join } from "node:path";
 import { Refusal } from "@/lib/core/errors";
 import { inspect, listFolder } from "./folder-files";
 import { formatOf } from "./formats";
-import { inferSplits, type SplitPaths } from "./infer-splits";
+import { inferSplits, isDataFile, type SplitPaths } from "./infer-splits";
+import { badFile } from "./refusals";
 import type { Scratch } from "./scratch";
 import type { DataFile, Layout, OpenOptions } from "./source";
 import { nameParts, wantedSplits } from "./split-names";
 import { readWholeText } from "./text";
+
+const EXAM = /(?<!(?:^|\/)(?:readme|licen[cs]e|notice|requirements))\.(?:txt|gift|xml|docx)$/i;
 
 interface Folder {
   root: string;
@@ -46,8 +49,13 @@ async function cachedRevision(folder: Folder): Promise<string | undefined> {
 async function splitPaths(folder: Folder, subset: string | undefined): Promise<SplitPaths> {
   const { root, name, paths } = folder;
   if (isSaved(paths)) return (await import("./saved-dataset")).savedSplits(root, paths);
+  const exams = paths.filter((path) => EXAM.test(path));
+  if (exams.length && !paths.some(isDataFile)) return { splits: new Map([["test", exams]]), unnamed: true };
   const readme = paths.includes("README.md") ? await textOf(folder, "README.md") : "";
-  if (!/^configs:/m.test(readme)) return inferSplits(name, paths, subset);
+  if (!/^configs:/m.test(readme)) {
+    const inferred = inferSplits(name, paths, subset);
+    return { ...inferred, unreadFiles: [...(inferred.unreadFiles ?? []), ...exams] };
+  }
   const { frontMatter, splitsByCard } = await import("./card");
   return splitsByCard(name, await frontMatter(name, readme), paths, subset);
 }
@@ -80,7 +88,9 @@ export async function pathLayout(
 ): Promise<Layout> {
   const file = { path, name: basename(path), signal: options.signal };
   let root = path;
-  if (inspect(path, options.confineTo ? file.name : path, options.confineTo).isFile()) {
+  const found = inspect(path, options.confineTo ? file.name : path, options.confineTo);
+  if (found.isFile()) {
+    if (found.size === 0) throw badFile(file, "is empty. Save or export it again.");
     if ((await formatOf(file)) !== "zip") {
       return { splits: new Map([[nameParts(file.name).split ?? "test", [file]]]), singleSplit: true };
     }

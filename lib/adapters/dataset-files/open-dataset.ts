@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { filesLayout, pathLayout } from "./local-layout";
 import { type RowOptions, readRows } from "./read-rows";
+import { badFile } from "./refusals";
 import { Scratch } from "./scratch";
 import type { DataFile, DatasetSource, Layout, OpenedDataset, OpenOptions } from "./source";
 
@@ -44,16 +45,40 @@ export async function* readEach<T>(
   onProgress?.({ stage, done: total, total });
 }
 
+type Read = (file: DataFile) => AsyncIterable<string[]>;
+
+/** Refuses a file that has nothing to do with the one before it, as in a folder of unrelated files. */
+function withSameColumns(read: Read): Read {
+  let previous: { name: string; columns: string[] } | undefined;
+  return async function* (file) {
+    let checked = false;
+    for await (const rows of read(file)) {
+      if (!checked && rows[0]) {
+        const columns = Object.keys(JSON.parse(rows[0]));
+        const shared = previous?.columns.filter((column) => columns.includes(column)).length ?? 0;
+        if (previous && shared * 2 <= Math.min(columns.length, previous.columns.length)) {
+          throw badFile(
+            file,
+            `has other columns than ${previous.name}, so the two are not one split. Import each by itself.`,
+          );
+        }
+        [previous, checked] = [{ name: file.name, columns }, true];
+      }
+      yield rows;
+    }
+  };
+}
+
 export function datasetOf(
   layout: Layout,
   options: OpenOptions,
   close: () => Promise<void>,
-  read: (file: DataFile) => AsyncIterable<string[]>,
+  read: Read,
 ): OpenedDataset {
   return {
     splits: [...layout.splits].map(([name, files]) => ({
       name,
-      rows: () => readEach(`Reading ${name}`, files, options, read),
+      rows: () => readEach(`Reading ${name}`, files, options, withSameColumns(read)),
     })),
     revision: layout.revision ?? null,
     singleSplit: layout.singleSplit ?? false,

@@ -1,16 +1,12 @@
-import { rowText } from "@/lib/core/banks/draft";
-import { readingsOf } from "@/lib/core/banks/key-readings";
-import { answerOf, KeyTally } from "@/lib/core/banks/key-tally";
 import type { BankOptions } from "@/lib/core/banks/options";
-import type { BankQuestion, BankReading, BankReport } from "@/lib/core/banks/report";
+import type { BankReading, BankReport } from "@/lib/core/banks/report";
 import { Refusal } from "@/lib/core/errors";
-import type { BankSource } from "./bank-source";
-import { mapBatches } from "./batches";
 import { formatOf } from "./formats";
-import { datasetOf, readEach, rowOptionsFor, withLayout } from "./open-dataset";
+import { datasetOf, rowOptionsFor, withLayout } from "./open-dataset";
 import { readRows } from "./read-rows";
-import { badFile, listed } from "./refusals";
-import type { DataFile, DatasetSource, Layout, OpenedDataset, OpenOptions } from "./source";
+import { badFile } from "./refusals";
+import { type BankFile, settleBank } from "./settled-bank";
+import type { DatasetSource, Layout, OpenedDataset, OpenOptions } from "./source";
 
 export type ImportOptions = BankOptions & OpenOptions & { as?: "bank" | "rows" };
 
@@ -19,84 +15,43 @@ export interface OpenedImport extends OpenedDataset {
   bank: BankReport | null;
 }
 
-/** The refusal for a command line, which cannot ask. Its details hold the question. */
-export function unanswered(question: BankQuestion): Refusal {
-  const columns = question.option.includes("Column")
-    ? ` The columns are: ${listed(
-        question.choices.map(({ label }) => label),
-        40,
-      )}.`
-    : "";
-  return new Refusal("invalid", `${question.message} Say which with ${question.flag}.${columns}`, {
-    details: { field: question.option, question },
-  });
-}
-
-async function bankIn(layout: Layout, options: ImportOptions): Promise<[DataFile, BankSource] | undefined> {
+/** The layout's files, if every one is a question bank or the user says so. */
+async function banksIn(layout: Layout, options: ImportOptions): Promise<BankFile[]> {
   const { as, format, questionColumn, optionColumns, answerColumn, keyBase, keyKind, signal } = options;
-  if (as === "rows") return undefined;
   const insisted =
     (as ?? format ?? questionColumn ?? optionColumns ?? answerColumn ?? keyBase ?? keyKind) !== undefined;
-  const [only, ...others] = [...layout.splits.values()].flat();
-  if (!only || others.length) {
-    if (insisted) throw new Refusal("invalid", "A question bank is one file. Import each file in turn.");
-    return undefined;
+  if (as === "rows" || !(insisted || layout.singleSplit)) return [];
+  if (layout.splits.size !== 1) {
+    throw new Refusal(
+      "invalid",
+      "A question bank has no splits, and these files name some. Import each file in turn.",
+    );
   }
-  const file = { ...only, signal };
-  const stored = await formatOf(file);
-  if (!insisted && (!layout.singleSplit || stored === "parquet" || stored === "arrow")) return undefined;
-  const bank = await (await import("./find-bank")).findBank(file, stored, options);
-  if (!bank && insisted)
-    throw badFile(file, "has no rows that can be read. Check that it is the right file.");
-  return bank && (insisted || bank.isBank) ? [file, bank] : undefined;
+  const banks: BankFile[] = [];
+  for (const found of [...layout.splits.values()].flat()) {
+    const file = { ...found, signal };
+    const stored = await formatOf(file);
+    if (!insisted && (stored === "parquet" || stored === "arrow")) return [];
+    const bank = await (await import("./find-bank")).findBank(file, stored, options);
+    if (!insisted && !bank?.isBank) return [];
+    if (!bank) throw badFile(file, "has no rows that can be read. Check that it is the right file.");
+    banks.push({ file, bank });
+  }
+  return banks;
 }
 
-/**
- * Opens a source as a question bank if it is one, and as a general dataset otherwise. A bank is read
- * through once here, to settle its keys and list the rows that cannot be used.
- */
+/** Opens a source as a question bank if it is one, and as a general dataset otherwise. */
 export function openImport(source: DatasetSource, options: ImportOptions = {}): Promise<OpenedImport> {
   return withLayout(source, options, async (layout, close): Promise<OpenedImport> => {
-    const [file, bank] = (await bankIn(layout, options)) ?? [];
-    if (!file || !bank) {
+    const [first, ...others] = await banksIn(layout, options);
+    if (!first) {
       const rowOptions = { ...rowOptionsFor(source), sheet: options.sheet };
-      return { ...datasetOf(layout, options, close, (each) => readRows(each, rowOptions)), bank: null };
+      return { ...datasetOf(layout, options, close, (file) => readRows(file, rowOptions)), bank: null };
     }
-    const tally = new KeyTally();
-    for await (const entries of readEach(
-      "Checking the questions",
-      bank.question ? [] : [file],
-      options,
-      bank.entries,
-    )) {
-      for (const entry of entries) tally.add(entry);
-    }
-    const { style, count, skipped, notes, question = bank.question } = tally.settle(options);
-    async function* read(watched: DataFile): AsyncGenerator<string[]> {
-      if (question) throw unanswered(question);
-      yield* mapBatches((bank as BankSource).entries(watched), (entries) =>
-        entries.flatMap((entry) => {
-          if ("reason" in entry) return [];
-          const answer = answerOf(readingsOf(entry), style);
-          return typeof answer === "number" ? rowText(entry, answer) : [];
-        }),
-      );
-    }
-    const { format, columns, sheets = [] } = bank;
-    // A bank called "final test" or "training exam" is scored like any other.
-    const asTest = { ...layout, splits: new Map([["test", [file]]]), singleSplit: true };
-    return {
-      ...datasetOf(asTest, options, close, read),
-      bank: {
-        format,
-        columns,
-        sheets,
-        count,
-        skipped,
-        notes: [...bank.notes, ...notes],
-        ...(question && { question }),
-      },
-    };
+    const { report, read } = await settleBank([first, ...others], options);
+    // A bank called "training exam" is scored like any other.
+    const splits = new Map([["test", [first, ...others].map(({ file }) => file)]]);
+    return { ...datasetOf({ ...layout, splits, singleSplit: true }, options, close, read), bank: report };
   });
 }
 

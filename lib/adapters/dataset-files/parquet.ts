@@ -10,7 +10,7 @@ import { assembleColumn } from "hyparquet/src/assemble.js";
 import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { getSchemaPath, isFlatColumn } from "hyparquet/src/schema.js";
 import type { AsyncPages, Compressors } from "hyparquet/src/types.js";
-import { compressors } from "hyparquet-compressors";
+import { compressors, decompressLz4Raw } from "hyparquet-compressors";
 import { OpenFile, pause } from "./bytes";
 import { ColumnPages } from "./parquet-column";
 import { badFile, damaged } from "./refusals";
@@ -20,6 +20,8 @@ const BATCH_ROWS = 1000;
 const BATCH_BYTES = 1024 * 1024;
 const CODECS: Compressors = {
   ...compressors,
+  // The library's decoder fails on the empty page of a column that is all null.
+  LZ4_RAW: (input, length) => (length ? decompressLz4Raw(input, length) : new Uint8Array()),
   GZIP: (input, length) => new Uint8Array(gunzipSync(input, { maxOutputLength: Math.max(1, length) })),
 };
 
@@ -59,7 +61,7 @@ function* groupRows(opened: OpenFile, metadata: FileMetaData, group: RowGroup): 
     const path = column.path_in_schema;
     return { path, pages: new ColumnPages(opened, column, getSchemaPath(metadata.schema, path), CODECS) };
   });
-  const total = Number(group.num_rows);
+  const total = leaves.length ? Number(group.num_rows) : 0;
   const step = Math.ceil(Math.min(BATCH_ROWS, (BATCH_BYTES * total) / Number(group.total_byte_size || 1)));
   for (let start = 0; start < total; start += step) {
     const end = Math.min(total, start + step);

@@ -28,6 +28,8 @@ export async function* tableToRows(
   const { head, all } = await peek(table, TYPING_ROWS);
   const header = firstTableRow(head.slice(0, 100));
   if (!header) return;
+  // A header typed as "a, b, c" shows that the space belongs to the separator.
+  const spaced = header.cells.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" "));
   const body = head.filter((row) => row.line > header.line);
   const columns = columnNames(header.cells).map((name, index) => {
     const sample = body.map((row) => row.cells[index] ?? "");
@@ -40,7 +42,8 @@ export async function* tableToRows(
     let text = "";
     for (const { key, index, unused, write } of columns) {
       const cell = row.cells[index] ?? "";
-      if (!unused || !isBlank(cell)) text += `${text ? "," : ""}${key}${write(cell)}`;
+      if (!unused || !isBlank(cell))
+        text += `${text ? "," : ""}${key}${write(spaced ? cell.trimStart() : cell)}`;
     }
     return `{${text}}`;
   };

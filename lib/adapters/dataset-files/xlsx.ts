@@ -37,7 +37,7 @@ function numberText(
 
 /**
  * Streams a sheet's rows. With `asShown`, numbers read as Excel shows them: an option typed as 25% is
- * stored as 0.25, and read-excel-file gives only that.
+ * stored as 0.25.
  */
 export function readSheet(file: DataFile, sheet: Sheet, asShown: boolean): AsyncGenerator<TableRow[]> {
   return withArchive(file, FORMAT, async function* (archive) {

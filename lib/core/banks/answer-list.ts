@@ -29,8 +29,8 @@ function keysIn({ text, line }: ExamLine, next: ExamLine | undefined): ListedKey
   const pairs = pairsIn(text, line);
   if (pairs.length) return pairs;
   // A table with the numbers in one row and the letters in the next.
-  const numbers = /^(?:\D{1,10}\s)?\d+(?:\s+\d+){2,}$/.test(text) ? (text.match(/\d+/g) ?? []) : [];
-  const letters = next?.text.match(/\b[a-j]\b/gi) ?? [];
+  const numbers = /^(?:\D{1,10}\s)?\d+(?:\s+\d+)+$/.test(text) ? (text.match(/\d+/g) ?? []) : [];
+  const letters = (!next?.number && next?.text.match(/\b[a-j]\b/gi)) || [];
   if (numbers.length && numbers.length === letters.length) {
     return letters.map((key, index) => ({ line, number: Number(numbers[index]), key }));
   }

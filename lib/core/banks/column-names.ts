@@ -13,7 +13,7 @@ const NAMES = {
     fragetext frage pregunta enonce domanda pergunta vraag prompt problem statement query item text q`,
   answer: `answer correctanswer correct key answerkey correctoption correctchoice correctletter answerletter rightanswer
     correctresponse correctanswers keyedanswer answerindex answeridx correctindex correctanswerindex answernumber ans
-    solution gold target label answers richtigeantwort richtig losung loesung antwort wahr respuestacorrecta respuesta
+    solution groundtruth groundtruthanswer gold target label answers richtigeantwort richtig losung loesung antwort wahr respuestacorrecta respuesta
     bonnereponse reponse`,
   list: "choices options answerchoices answeroptions alternatives possibleanswers answers responses",
   wrongList: "incorrectanswers wronganswers distractors",

@@ -62,6 +62,8 @@ export function keyByCredit(percentages: number[]): { key: number } | { reason: 
   return { reason: partly > 1 ? REASONS.severalKeys : "None of its options earns full marks." };
 }
 
-export function rowText({ question, choices, extras }: Draft, answer: number): string {
-  return `{"question":${JSON.stringify(question)},"choices":${JSON.stringify(choices)},"answer":${answer}${extras}}`;
+/** No-break spaces come with text pasted from the web, and a model reads them as other tokens. */
+export function rowText({ question, choices, extras }: Draft, answer: number, moreExtras = ""): string {
+  const own = `"question":${JSON.stringify(question)},"choices":${JSON.stringify(choices)}`;
+  return `{${own.replaceAll("\u00A0", " ")},"answer":${answer}${extras}${moreExtras}}`;
 }

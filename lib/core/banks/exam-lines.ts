@@ -7,6 +7,7 @@ export const OBJECT_MARK = "\uFFFC";
 export interface ExamLine {
   line: number;
   text: string;
+  indent: number;
   /** A blank line comes before it. */
   gap: boolean;
   /** It is all bold, underlined or highlighted. */
@@ -31,8 +32,13 @@ const POOL_HEADING = /^([A-Z]+\d[\w-]*)\s+\(([A-J])\)\s*(?:\[(.*)\])?$/i;
 const KEY =
   /^(?:the\s)?(?:(?:correct|right)\s(?:answer|option|choice)|answer\skey|answer|ans\.?|key|correct)(?:\sis\s?:?|\s{0,3}[:=]|\s[-–]|(?=\s\(?[a-j]\)?$))\s*(.*)$/is;
 const FIELD =
-  /^(explanation|rationale|feedback|reference|ref|source|topic|subject|category|course|level|difficulty|objective|points|pts|tags)\s?:\s*(.*)$/is;
-const RULE = /^(?:[-=*~]{3,}|~~)$/;
+  /^(explanation|rationale|feedback|reference|ref|source|topic|subject|category|course|level|difficulty|objective|points|pts|tags|obj|top|dif)\s?:\s*(.*)$/is;
+/** What ExamView prints after a key, on the same line. */
+const AFTER_KEY = /\s(?:PTS|DIF|REF|OBJ|TOP|NAT|STA|KEY|MSC):/;
+const FURNITURE = /^(?:[-=*~]{3,}|~~|page \d+(?: of \d+)?)$/i;
+/** A blank for the student's answer, or a Markdown heading, before a question's number. */
+const BEFORE_NUMBER = /^(?:_{2,20}|#{1,6})\s{0,20}(?=\d{1,5}[.)]|question\s)/i;
+const MARKDOWN_BOLD = /^(?:[-•] )?\*\*([^*]+)\*\*(.*)$/s;
 
 function classified(text: string, bareOptions: boolean): Partial<ExamLine> {
   const [, id, poolKey, reference] = POOL_HEADING.exec(text) ?? [];
@@ -44,7 +50,7 @@ function classified(text: string, bareOptions: boolean): Partial<ExamLine> {
   if (unnumbered !== undefined) return { opening: { text: unnumbered } };
   if (text.startsWith("^ ")) return { key: { text: text.slice(2).trim(), isText: true } };
   const key = KEY.exec(text)?.[1];
-  if (key !== undefined) return { key: { text: key, isText: false } };
+  if (key !== undefined) return { key: { text: (key.split(AFTER_KEY)[0] as string).trim(), isText: false } };
   const [, name, content = ""] = FIELD.exec(text) ?? [];
   if (name) return { field: { name: name.toLowerCase(), text: content } };
   const [, star, open, letter, lateStar, close, rest = ""] =
@@ -84,15 +90,12 @@ export function examLines(written: string[], emphasised?: Set<number>): ExamLine
   let keyed = false;
   for (const [index, raw] of written.entries()) {
     const text = raw.trim();
-    const blank = !text || RULE.test(text);
+    const blank = !text || FURNITURE.test(text);
     if (!blank) {
-      const line: ExamLine = {
-        line: index + 1,
-        text,
-        gap,
-        emphasised: emphasised?.has(index + 1),
-        ...classified(text, keyed),
-      };
+      const [, bold, rest] = MARKDOWN_BOLD.exec(text) ?? [];
+      const bare = (bold ? bold + rest : text).replace(BEFORE_NUMBER, "");
+      const look = { indent: raw.search(/\S/), gap, emphasised: emphasised?.has(index + 1) || rest === "" };
+      const line: ExamLine = { line: index + 1, text, ...look, ...classified(bare, keyed) };
       if (line.key || line.opening) keyed = isTrivia && !line.opening;
       lines.push(line);
     }
@@ -106,6 +109,7 @@ export function examLines(written: string[], emphasised?: Set<number>): ExamLine
     return parts.map((text, part) => ({
       line: line.line,
       text,
+      indent: line.indent,
       gap: line.gap && !part,
       ...classified(text.trim(), false),
     }));

@@ -35,6 +35,11 @@ export function answerOf(readings: Readings, style: KeyStyle): number | string {
     : `Its key is beyond its ${options} options, counting from ${style.base}.`;
 }
 
+export function isLopsided(counts: number[]): boolean {
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  return total >= 5 && counts.some((count) => count >= total * 0.9);
+}
+
 function askKind(group: Group): BankQuestion {
   const line = group.places[0]?.line;
   const label = group.label === undefined ? "number" : "label";
@@ -124,20 +129,21 @@ export class KeyTally {
     return { style, question: needsBase ? askBase(counted[0]?.places[0]?.line, zero, top) : undefined };
   }
 
+  /** `counts` says how many usable questions have their right answer at each place. */
   settle(options: BankOptions) {
     const { style, question } = this.#style(options);
     const skipped = [...this.#skipped];
     const notes = new Set<string>();
-    let count = 0;
+    const counts: number[] = [];
     for (const group of this.#groups.values()) {
       if (question && !group.problem) continue;
       const answer = answerOf(group, style);
-      if (typeof answer === "number") count += group.count;
+      if (typeof answer === "number") counts[answer] = (counts[answer] ?? 0) + group.count;
       else for (const place of group.places) this.#skip(skipped, { ...place, reason: answer });
       if (group.number !== undefined && style.numbers === "label")
         notes.add(`The keys count the options from ${style.base}.`);
     }
     skipped.sort((a, b) => (a.sheet ?? "").localeCompare(b.sheet ?? "") || a.line - b.line);
-    return { style, question, count, skipped, notes: [...notes] };
+    return { style, question, counts, skipped, notes: [...notes] };
   }
 }

@@ -8,8 +8,11 @@ import { parseTextExam } from "./text-exam";
 const GIFT_ANSWERS = /\{\s{0,200}(?:[=~#]|(?:t|f|true|false)\s{0,20}[#}])/gi;
 const FIRST_OPTION = /^[ \t]{0,20}\*?\(?a[.)]/gim;
 
+/** A whole exam that was copied out of a chat. */
+const FENCED = /^```\w*\r?\n(.*\n)```\s*$/s;
+
 function formatOf(text: string): BankFormat {
-  if (/^\s*<(?:\?xml|quiz|!)/.test(text)) return "moodle-xml";
+  if (/^(?:```\w*)?\s*<(?:\?xml|quiz|!)/.test(text)) return "moodle-xml";
   // An exam on programming may hold braces too.
   return (text.match(GIFT_ANSWERS)?.length ?? 0) > (text.match(FIRST_OPTION)?.length ?? 0) / 2
     ? "gift"
@@ -21,7 +24,7 @@ export function parseText(
   text: string,
   format: BankFormat = formatOf(text),
 ): ParsedBank & { format: BankFormat } {
-  const lines = text.split(/\r*\n|\r/);
+  const lines = text.replace(FENCED, "\n$1").split(/\r*\n|\r/);
   if (format === "moodle-xml") return { format, ...parseMoodleXml(lines) };
   if (format === "gift") return { format, ...parseGift(lines) };
   const { aiken, ...parsed } = parseTextExam(lines);

@@ -11,7 +11,7 @@ export interface Recognition {
   columns: BankColumns;
   mapping?: Mapping;
   question?: BankQuestion;
-  /** The table has questions and options, so it is a bank even if its keys are in doubt. */
+  /** The table has options, and questions or keys, so it is a bank even if the rest is in doubt. */
   isBank: boolean;
   notes: string[];
 }
@@ -129,6 +129,6 @@ export function recogniseColumns(headers: string[], sample: TableRow[], given: B
     onlyWrong && "Each right answer was put among its wrong ones at a place that depends on the question.",
     passage !== undefined && `The column ${name(passage)} is kept, but is not part of the question.`,
   ].filter((note) => note !== false);
-  const isBank = question >= 0 && (hasOptions || isTrueFalse);
+  const isBank = question >= 0 ? hasOptions || isTrueFalse : options.length > 1 && !unkeyed;
   return open ? { columns, question: open, isBank, notes } : { columns, mapping, isBank, notes };
 }

@@ -7,6 +7,8 @@ const skipped = z.object({
   /** Never quotes the question. */
   reason: z.string(),
   sheet: z.string().optional(),
+  /** In a bank of several files. */
+  file: z.string().optional(),
 });
 export type Skipped = z.infer<typeof skipped>;
 
@@ -39,6 +41,8 @@ export const bankReport = z.object({
   /** How many questions can be used; 0 while `question` is open. */
   count: z.number(),
   skipped: z.array(skipped),
+  /** Nearly every right answer is at one place, as in banks written for Moodle to shuffle. A task must shuffle. */
+  lopsided: z.boolean(),
   /** What was concluded about the file, for the user to check. */
   notes: z.array(z.string()),
   question: bankQuestion.optional(),

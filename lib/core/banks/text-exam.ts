@@ -3,6 +3,7 @@ import { examSections, type ListedKey } from "./answer-list";
 import { checked, type Draft, type Entry, extrasOf, letterOf, type ParsedBank, REASONS } from "./draft";
 import { type ExamBlock, ExamBlocks } from "./exam-blocks";
 import { examLines, OBJECT_MARK } from "./exam-lines";
+import { questionText, takeNumberedOptions, takeTitle } from "./exam-tidying";
 import { isPossible, readingsOf, trueFalseKey } from "./key-readings";
 import { starred } from "./option-text";
 
@@ -11,34 +12,10 @@ const FIELD_COLUMNS: Record<string, string> = {
   feedback: "explanation",
   ref: "reference",
   pts: "points",
+  obj: "objective",
+  top: "topic",
+  dif: "difficulty",
 };
-
-/** Where a question has no lettered options, a numbered list that ends its text is its options. */
-function takeNumberedOptions(block: ExamBlock): void {
-  const start = block.stem.findLastIndex((line) => line.number?.value === 1);
-  if (block.options.length || start < 1 || !(block.headed || block.keys.length)) return;
-  for (const source of block.stem.splice(start)) {
-    const last = block.options.at(-1);
-    if (source.number) block.options.push({ source, place: source.number.value - 1, ...source.number });
-    else if (last) last.text += ` ${source.text}`;
-  }
-}
-
-/** Sets aside the paragraphs above the first question, unless the other questions have paragraphs too. */
-function takeTitle(blocks: ExamBlock[]): number | undefined {
-  const start = blocks[0]?.first.line;
-  const restart = blocks.findIndex((block) => block.options.length || block.keys.length);
-  const isFirst = blocks[restart]?.first.number?.value === 1;
-  const titles = isFirst ? restart : blocks.findIndex((block, at) => block.headed || at === restart);
-  blocks.splice(0, Math.max(0, titles));
-  const [first, ...others] = blocks;
-  const paragraph = first && !first.headed ? first.stem.findLastIndex((line) => line.gap) : 0;
-  if (first && paragraph > 0 && !others.some((block) => block.stem.slice(1).some((line) => line.gap))) {
-    first.stem.splice(0, paragraph);
-    first.first = first.stem[0] ?? first.first;
-  }
-  return blocks[0]?.first.line === start ? undefined : start;
-}
 
 /** The listed keys of each question: in order if the numbers run alike, else by number where that is unique. */
 function listedKeys(blocks: ExamBlock[], keys: ListedKey[], entries: Entry[]): Map<ExamBlock, string[]> {
@@ -83,7 +60,7 @@ function marksOf({ options }: ExamBlock, habits: Habits): { places: number[]; ch
 }
 
 function entryOf(block: ExamBlock, listed: string[], habits: Habits): Entry {
-  const { first, stem, options, fields } = block;
+  const { first, options, fields } = block;
   const { line } = first;
   const keys = [...block.keys.map(({ text }) => text), first.opening?.key ?? "", ...listed].filter(Boolean);
   if (!block.headed && !options.length && !keys.length)
@@ -92,7 +69,7 @@ function entryOf(block: ExamBlock, listed: string[], habits: Habits): Entry {
   const misplaced = options.findIndex(({ place }, at) => place !== at);
   if (misplaced >= 0)
     return { line, reason: `Its options miss or repeat a label, at ${letterOf(misplaced)}.` };
-  const question = stem.map(({ text, gap }, at) => (gap && at ? `\n${text}` : text)).join("\n");
+  const question = questionText(block);
   const { places, choices } = marksOf(block, habits);
   if ([question, ...choices].some((text) => text.includes(OBJECT_MARK))) {
     return { line, reason: "It needs a picture, an equation or a symbol that is not text." };
@@ -129,7 +106,7 @@ function entryOf(block: ExamBlock, listed: string[], habits: Habits): Entry {
   return checked({ ...draft, key: certain ?? draft.key });
 }
 
-/** `emphasised` holds the numbers of the lines that are all bold, underlined or highlighted. */
+/** Only a Word document has `emphasised`: the numbers of the lines that are all bold, underlined or highlighted. */
 export function parseTextExam(written: string[], emphasised?: Set<number>): ParsedBank & { aiken: boolean } {
   const entries: Entry[] = [];
   const notes = new Set<string>();
@@ -137,7 +114,7 @@ export function parseTextExam(written: string[], emphasised?: Set<number>): Pars
   const keyLines = lines.filter((line) => line.key);
   const aiken = keyLines.length > 0 && keyLines.every(({ text }) => /^ANSWER:\s*[A-Z]$/.test(text));
   for (const section of examSections(lines)) {
-    const { blocks } = new ExamBlocks(section.lines);
+    const { blocks } = new ExamBlocks(section.lines, emphasised === undefined);
     blocks.forEach(takeNumberedOptions);
     const title = takeTitle(blocks);
     if (title) notes.add(`The text from line ${title} to the next question was read as a title.`);
