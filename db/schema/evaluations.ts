@@ -64,6 +64,7 @@ export const answers = pgTable(
     variant: integer().notNull(),
     state: text().$type<AnswerState>().notNull(),
     answer: text(),
+    /** Set only when examples were dropped to fit the context. */
     shotsUsed: integer(),
     /** JSON. The raw reply is enough to score the question again. */
     reply: text(),

@@ -64,7 +64,7 @@ export async function readAnswers({ run, task }: FoundRun, page: AnswerPage): Pr
     const reply: Reply | null = answer.reply === null ? null : JSON.parse(answer.reply);
     const top = (reply && "top" in reply && reply.top) || [];
     const valid = validTokens(question, top);
-    const shots = answer.shotsUsed ?? (answer.state === "too_long" ? 0 : undefined);
+    const shots = answer.shotsUsed ?? (answer.state === "too_long" ? 0 : prefix.examples.length);
     const { prompt, continuations } = promptsFor(asking, prefix, question, shots);
     return {
       key: `${question.position}.${question.variant}`,
@@ -83,7 +83,7 @@ export async function readAnswers({ run, task }: FoundRun, page: AnswerPage): Pr
       top: top.map((token, place) => ({ ...token, valid: valid[place] ?? false })),
       reply,
       metrics: JSON.parse(answer.metrics),
-      shotsUsed: answer.shotsUsed,
+      shotsUsed: shots,
       problem: answer.problem,
     };
   });

@@ -34,7 +34,10 @@ export function createAnswerer({ run, task }: FoundRun, client: ModelClient, jud
   return async ({ prefix, question }: BuiltQuestion): Promise<Answer | ModelFailure> => {
     for (let mayBeOutage = true; ; mayBeOutage = false) {
       const asked = await ask(prefix, question).catch(failureOf);
-      if (!(asked instanceof ModelFailure)) return { question, ...asked, ...score(question, asked.reply) };
+      if (!(asked instanceof ModelFailure)) {
+        const shotsUsed = asked.shotsUsed < prefix.examples.length ? asked.shotsUsed : undefined;
+        return { question, reply: asked.reply, shotsUsed, ...score(question, asked.reply) };
+      }
       const unanswered = { question, answer: null, metrics: {}, problem: asked.message };
       if (asked.kind === "too_long") return { ...unanswered, state: "too_long" };
       const outage = await checkServer();

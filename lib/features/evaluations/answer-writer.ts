@@ -15,6 +15,7 @@ export interface Answer {
   answer: string | null;
   metrics: Record<string, number>;
   reply?: Reply;
+  /** Set only when examples were dropped to fit the context. */
   shotsUsed?: number;
   problem?: string;
 }
@@ -25,7 +26,7 @@ const MOST_HELD = 4000;
 const ATTEMPTS = 30;
 
 /** Stores answers with the run's and the job's counts, all or nothing. One already stored is left alone. */
-function store({ run, promptSet }: FoundRun, batch: Answer[]): Promise<void> {
+function store({ run }: FoundRun, batch: Answer[]): Promise<void> {
   const of = (type: "int" | "text", pick: (answer: Answer) => string | number | null | undefined) =>
     column(
       type,
@@ -48,7 +49,7 @@ function store({ run, promptSet }: FoundRun, batch: Answer[]): Promise<void> {
           count(*) filter (where variant = 0 and state = 'correct') as correct,
           count(*) filter (where variant = 0 and state in ('correct', 'wrong', 'no_answer')) as marked,
           count(*) filter (where ${unanswered}) as unanswered,
-          count(*) filter (where shots_used < ${promptSet.shots} and not ${unanswered}) as shortened
+          count(*) filter (where shots_used is not null and not ${unanswered}) as shortened
         from added
       )
       update runs set done = done + counts.count, correct = runs.correct + counts.correct,
