@@ -1,7 +1,7 @@
 import type { Endpoint } from "@/lib/adapters/inference";
 import { Refusal } from "@/lib/core/errors";
 import { openBuiltIn, type Watcher } from "./built-in";
-import { displacement } from "./refresh-profile";
+import { displacement, serverless } from "./refresh-profile";
 import { endpointOf, type Model, readModel, readReplicas, type Server } from "./registry";
 import type { UnclearedServer } from "./schemas";
 
@@ -45,9 +45,7 @@ export async function openReplicas(
     return { replicas: [{ ...replica, identity: model.profile?.identity ?? null }], release };
   }
   const stored = await readReplicas([id]);
-  if (stored.length === 0) {
-    throw new Refusal("conflict", `"${model.name}" has no server. An administrator can give it one.`);
-  }
+  if (stored.length === 0) throw serverless(model);
   const replicas = stored
     .filter(({ displaced }) => !displaced)
     .map(({ server, servedName, profile }) => ({

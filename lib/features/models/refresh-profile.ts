@@ -27,6 +27,10 @@ export function displacement(model: Model): Refusal {
   );
 }
 
+export function serverless(model: Model): Refusal {
+  return new Refusal("conflict", `"${model.name}" has no server. An administrator can give it one.`);
+}
+
 async function store(tx: Database, id: string, values: Partial<Model>): Promise<void> {
   await tx.update(models).set(values).where(eq(models.id, id));
 }
@@ -77,11 +81,7 @@ async function refreshServed(model: Model, signal?: AbortSignal): Promise<Server
       const displaced = attempts.length > 0 && attempts.every(({ found }) => found);
       await store(tx, model.id, { displaced, probedAt: new Date() });
       const failure = attempts.find((one) => one.failure)?.failure;
-      const serverless = new Refusal(
-        "conflict",
-        `"${model.name}" has no server. An administrator can give it one.`,
-      );
-      return displaced ? displacement(model) : (failure ?? serverless);
+      return displaced ? displacement(model) : (failure ?? serverless(model));
     }
     // A replica that is away may return during a run, so its limits still count.
     const away = attempts.filter(({ replica, found }) => !found && !replica.displaced);

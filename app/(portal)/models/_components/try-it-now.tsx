@@ -12,7 +12,7 @@ const STARTERS = [
   {
     name: "SmolLM2-1.7B-Instruct",
     size: "3.4 GB",
-    pitch: "One that knows something. It is slower, and needs about 4 GB of memory.",
+    pitch: "One that knows something. It takes longer to download and to answer.",
   },
 ];
 
