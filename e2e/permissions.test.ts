@@ -62,6 +62,10 @@ const ALLOWED = {
   "evaluations.start": "evaluator trainer",
   "evaluations.watch": "evaluator trainer",
   "files.upload": "evaluator",
+  "imports.result": "evaluator",
+  "imports.start": "evaluator",
+  "imports.startPreview": "evaluator",
+  "imports.takePreview": "evaluator",
   "jobs.cancel": EVERYONE,
   "jobs.watch": EVERYONE,
   "models.add": "admin",
@@ -90,7 +94,17 @@ const ALLOWED = {
   "servers.withdrawClearance": "admin",
   "settings.get": "admin",
   "settings.saveMarkings": "admin",
+  "tasks.addFile": HOST_ONLY,
+  "tasks.create": "evaluator",
+  "tasks.delete": "evaluator",
+  "tasks.download": "evaluator",
+  "tasks.export": "evaluator",
+  "tasks.get": "evaluator trainer",
   "tasks.list": "evaluator trainer",
+  "tasks.preview": "evaluator trainer",
+  "tasks.previewDraft": "evaluator",
+  "tasks.source": "evaluator trainer",
+  "tasks.update": "evaluator",
 };
 
 withInstallation();

@@ -10,6 +10,7 @@ export const router = {
   accounts: feature(() => import("@/lib/features/accounts")),
   auditLog: feature(() => import("@/lib/features/audit-log")),
   datasets: feature(() => import("@/lib/features/datasets")),
+  imports: feature(() => import("@/lib/features/imports")),
   tasks: feature(() => import("@/lib/features/tasks")),
   evaluations: feature(() => import("@/lib/features/evaluations")),
   answers: feature(() => import("@/lib/features/answers")),

@@ -9,7 +9,7 @@ export type Dataset = typeof datasets.$inferSelect;
 export type DatasetRight = (typeof datasetGrants.$inferSelect)["right"];
 
 /** What a role must allow before a grant on a close-hold dataset counts. */
-const NEEDED: Record<DatasetRight, Permission> = {
+export const NEEDED: Record<DatasetRight, Permission> = {
   scores: "boards:view",
   questions: "close-hold:read",
   export: "close-hold:read",
@@ -59,4 +59,17 @@ export async function requireDatasetRight(
     : "Your role never holds that right.";
   const message = `You may not ${WORDING[right]} the close-hold dataset "${dataset.name}". ${fix}`;
   throw new Refusal("forbidden", message, { details: { datasetId: dataset.id, right } });
+}
+
+/** Passes on a long download's pieces, and breaks off if the right is withdrawn meanwhile. */
+export async function* whileRightHolds<Piece>(
+  actor: Actor,
+  dataset: Dataset,
+  right: DatasetRight,
+  pieces: AsyncIterable<Piece>,
+): AsyncGenerator<Piece> {
+  for await (const piece of pieces) {
+    if (actor.kind === "user") await requireDatasetRight(actor, dataset, right);
+    yield piece;
+  }
 }

@@ -1,3 +1,10 @@
+import { deleteDataset, markDataset } from "./change-dataset";
+import { exportDataset } from "./export-dataset";
+import { listRows } from "./list-rows";
+import { getDataset, listDatasets } from "./read-datasets";
+import { readExposure } from "./read-exposure";
+import { handOver, readRights, setRight } from "./rights";
+
 export {
   type Dataset,
   type DatasetRight,
@@ -5,7 +12,21 @@ export {
   holdsDatasetRight,
   ownsDataset,
   requireDatasetRight,
+  whileRightHolds,
 } from "./access";
 export { recordExposure, revealQuestions } from "./exposure";
 export { hashOf, type SplitSource, storeVersion } from "./store-version";
 export { type DatasetVersion, findVersion, latestVersion, readRows, type StoredData } from "./versions";
+
+export const operations = {
+  list: listDatasets,
+  get: getDataset,
+  rows: listRows,
+  export: exportDataset,
+  mark: markDataset,
+  delete: deleteDataset,
+  rights: readRights,
+  setRight,
+  handOver,
+  exposure: readExposure,
+};

@@ -1,11 +1,17 @@
 import { createHash } from "node:crypto";
-import { eq, sql } from "drizzle-orm";
+import { eq, max, sql } from "drizzle-orm";
 import type { Database } from "@/db/client";
 import { only, storable } from "@/db/rows";
-import { datasets, datasetVersions, type SplitFacts } from "@/db/schema/datasets";
+import {
+  type BankFacts,
+  datasetRows,
+  datasets,
+  datasetVersions,
+  type SplitFacts,
+} from "@/db/schema/datasets";
 import { Refusal } from "@/lib/core/errors";
 import type { Dataset } from "./access";
-import { latestVersion, type StoredData } from "./versions";
+import { type DatasetVersion, latestVersion, readRows, type StoredData } from "./versions";
 
 /** A split's rows, as batches of one-line JSON objects. */
 export interface SplitSource {
@@ -18,11 +24,14 @@ export interface Storing {
   dataset: Pick<Dataset, "name" | "closeHold" | "ownerId">;
   origin: string;
   splits: SplitSource[];
+  /** The version whose rows come first in each split, keeping their positions and ids. */
+  appendTo?: DatasetVersion;
+  bank?: BankFacts;
   signal?: AbortSignal;
   onRows?(count: number): void;
 }
 
-/** Columns are listed from this many rows of each split. */
+/** Columns are listed from this many rows of each split, and from the first row of each later batch. */
 const ROWS_FOR_COLUMNS = 200;
 
 type BatchSink = (lines: string, split: SplitFacts) => Promise<unknown>;
@@ -36,7 +45,8 @@ async function scan(splits: SplitSource[], signal?: AbortSignal, sink?: BatchSin
     for await (const batch of source.rows()) {
       signal?.throwIfAborted();
       if (batch.length === 0) continue;
-      const named = batch.slice(0, Math.max(0, ROWS_FOR_COLUMNS - split.rows));
+      // A later file, or an appended exam, may bring columns of its own.
+      const named = batch.slice(0, Math.max(1, ROWS_FOR_COLUMNS - split.rows));
       split.columns = [
         ...new Set([...split.columns, ...named.flatMap((row) => Object.keys(JSON.parse(row)))]),
       ];
@@ -55,6 +65,26 @@ export async function hashOf(splits: SplitSource[], signal?: AbortSignal): Promi
   return (await scan(splits, signal)).hash;
 }
 
+function afterRowsOf(tx: Database, earlier: DatasetVersion, added: SplitSource[]): SplitSource[] {
+  const names = new Set([...earlier.splits, ...added].map(({ name }) => name));
+  return [...names].map((name) => ({
+    name,
+    async *rows() {
+      yield* readRows(tx, earlier, name);
+      yield* added.find((split) => split.name === name)?.rows() ?? [];
+    },
+  }));
+}
+
+/** Copies a version's rows into another, and gives the first row id that is still free. */
+async function carryRows(tx: Database, from: DatasetVersion, toId: number): Promise<number> {
+  await tx.execute(sql`
+    insert into dataset_rows (version_id, split, position, row_id, data)
+    select ${toId}, split, position, row_id, data from dataset_rows where version_id = ${from.id}`);
+  const last = tx.select({ id: max(datasetRows.rowId) }).from(datasetRows);
+  return (only(await last.where(eq(datasetRows.versionId, from.id))).id ?? -1) + 1;
+}
+
 /** Adds a version to a dataset, in flat memory. It appears whole when `tx` commits, or not at all. */
 export async function storeVersion(tx: Database, storing: Storing): Promise<StoredData> {
   await tx.insert(datasets).values(storing.dataset).onConflictDoNothing();
@@ -64,17 +94,29 @@ export async function storeVersion(tx: Database, storing: Storing): Promise<Stor
   if (storing.dataset.closeHold && !dataset.closeHold) {
     throw new Refusal(
       "conflict",
-      `"${dataset.name}" is a public dataset. Give close-hold rows another name.`,
+      `"${dataset.name}" is a public dataset. Give close-hold rows another name, or mark them public (--public).`,
     );
   }
   const number = ((await latestVersion(dataset.name, tx))?.version.number ?? 0) + 1;
-  const draft = { datasetId: dataset.id, number, hash: "", splits: [], origin: storable(storing.origin) };
+  const { appendTo, bank } = storing;
+  const draft = {
+    datasetId: dataset.id,
+    number,
+    hash: "",
+    splits: [],
+    origin: storable(storing.origin),
+    bank,
+  };
   const { id } = only(await tx.insert(datasetVersions).values(draft).returning({ id: datasetVersions.id }));
   let stored = 0;
-  const scanned = await scan(storing.splits, storing.signal, async (lines, split) => {
+  const firstId = appendTo ? await carryRows(tx, appendTo, id) : 0;
+  const splits = appendTo ? afterRowsOf(tx, appendTo, storing.splits) : storing.splits;
+  const scanned = await scan(splits, storing.signal, async (lines, split) => {
+    const carried = appendTo?.splits.find(({ name }) => name === split.name)?.rows ?? 0;
+    if (split.rows < carried) return;
     const { count } = (await tx.execute(sql`
       insert into dataset_rows (version_id, split, position, row_id, data)
-      select ${id}, ${split.name}, ${split.rows} + n - 1, ${stored} + n - 1, line
+      select ${id}, ${split.name}, ${split.rows} + n - 1, ${firstId + stored} + n - 1, line
       from string_to_table(${lines}, E'\n') with ordinality as given (line, n)`)) as unknown as {
       count: number;
     };

@@ -1,17 +1,12 @@
 import os from "node:os";
 import { Refusal } from "@/lib/core/errors";
-import {
-  type Model,
-  modelServerUrls,
-  openReplicas,
-  readModel,
-  requireClearance,
-} from "@/lib/features/models";
+import { type Model, modelServerUrls, openReplicas, readModel } from "@/lib/features/models";
 import type { StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
 import { withServerTurn } from "@/lib/platform/outbound/server-turn";
 import { advanceRun, type Turn } from "./advance-run";
 import { inputOf } from "./plan-input";
 import { type FoundRun, unfinishedRuns } from "./runs";
+import { whileCleared } from "./while-cleared";
 
 /** Long enough that emptying the lanes between turns costs a few percent at most. */
 const TURN_MS = 30_000;
@@ -38,11 +33,10 @@ async function takeTurn(pending: FoundRun[], model: Model, judge: Model | undefi
     if (turn.replicas.length === 0)
       throw new Refusal("invalid", `The model ${model.name} has no server any more.`);
     for (const found of pending) {
-      // Clearance may have been withdrawn since the evaluation began.
-      if (found.dataset.closeHold) {
-        await requireClearance(judge && found.run.judgeId ? [model, judge] : [model], alsoCleared);
-      }
-      const outcome = performance.now() > turn.endsAt ? "more" : await advanceRun(found, turn);
+      if (performance.now() > turn.endsAt) return "more";
+      const receivers = judge && found.run.judgeId ? [model, judge] : [model];
+      const sending = { datasetId: found.dataset.id, receivers, alsoCleared, signal: turn.signal };
+      const outcome = await whileCleared(sending, (signal) => advanceRun(found, { ...turn, signal }));
       if (outcome !== "finished") return outcome;
     }
     return "finished";

@@ -16,6 +16,8 @@ export async function tasksReading(actor: Actor, dataset: string): Promise<Readi
     const row = entry.origin === "stored" ? entry.row : undefined;
     if (entry.file.kind !== "task" || (row && (row.datasetId || !ownsTask(actor, row)))) return [];
     const { definition } = entry.file;
-    return storedNameOf(definition.dataset) === dataset ? { definition, source: row?.source ?? null } : [];
+    return storedNameOf(definition.dataset) === dataset
+      ? { definition, source: row ? entry.file.source : null }
+      : [];
   });
 }

@@ -1,0 +1,33 @@
+"use client";
+
+import Link from "next/link";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { Time } from "@/components/ui/time";
+import { type DatasetDetail, describeSplits } from "@/lib/features/datasets/schemas";
+
+export function VersionTable({ dataset: { id, versions, may } }: { dataset: DatasetDetail }) {
+  const columns: Column<DatasetDetail["versions"][number]>[] = [
+    {
+      id: "number",
+      header: "Version",
+      className: "text-nowrap",
+      cell: ({ number }) =>
+        may.questions ? (
+          <Link
+            className="link"
+            prefetch={false}
+            href={`/datasets/${id}/rows?version=${number}`}
+          >{`Version ${number}`}</Link>
+        ) : (
+          `Version ${number}`
+        ),
+    },
+    { id: "rows", header: "Rows", cell: ({ splits }) => describeSplits(splits) },
+    { id: "origin", header: "From", className: "wrap-anywhere", cell: ({ origin }) => origin ?? "–" },
+    { id: "hash", header: "SHA-256", cell: ({ hash }) => <code title={hash}>{hash.slice(0, 12)}</code> },
+    { id: "added", header: "Added", cell: ({ createdAt }) => <Time value={createdAt} /> },
+  ];
+  return (
+    <DataTable label="Versions" columns={columns} rows={versions} rowKey={({ number }) => String(number)} />
+  );
+}

@@ -1,0 +1,52 @@
+import Link from "next/link";
+import { Callout } from "@/components/ui/callout";
+import { Card } from "@/components/ui/card";
+import { Facts } from "@/components/ui/facts";
+import { describeSplits } from "@/lib/features/datasets/schemas";
+import { api } from "@/lib/web/api";
+import { DatasetHeader } from "./_components/dataset-header";
+import { OwnerActions } from "./_components/owner-actions";
+import { VersionTable } from "./_components/version-table";
+
+export const metadata = { title: "Dataset" };
+
+export default async function DatasetPage({ params }: { params: Promise<{ id: string }> }) {
+  const dataset = await api.datasets.get(await params);
+  const { isBank, splits, task, may } = dataset;
+  const rowsIn = (name: string) => splits.find((split) => split.name === name)?.rows.toLocaleString("en-US");
+  const size = isBank
+    ? { "Scored questions": rowsIn("test"), "Reserved examples": rowsIn("dev") ?? "None" }
+    : { Rows: describeSplits(splits) };
+  return (
+    <>
+      <DatasetHeader dataset={dataset} tab="" />
+      {!may.questions && (
+        <Callout>{`Its questions are close-hold. ${dataset.owner} can give you the right to see them.`}</Callout>
+      )}
+      <Card
+        title={isBank ? "Question bank" : "Dataset"}
+        actions={may.manage && <OwnerActions dataset={dataset} />}
+      >
+        <Facts
+          facts={{
+            ...size,
+            "Also scored by": dataset.tagColumns.join(", "),
+            Task: task && (
+              <Link className="link" href={`/tasks/${encodeURIComponent(task)}`}>
+                {task}
+              </Link>
+            ),
+            Owner: dataset.owner ?? "All evaluators",
+          }}
+        />
+      </Card>
+      <Card
+        flush
+        title="Versions"
+        description="A version never changes. Each score belongs to the one that it was measured on."
+      >
+        <VersionTable dataset={dataset} />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+"use client";
+
+import { FlaskConical } from "lucide-react";
+import { cancelJob, importResult } from "@/app/(portal)/datasets/actions";
+import { ActionButton } from "@/components/ui/action-button";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Card } from "@/components/ui/card";
+import { LiveJobProgress } from "@/components/ui/job-progress";
+import { useAction } from "@/components/ui/use-action";
+import { describeSplits } from "@/lib/features/datasets/schemas";
+import { Findings } from "./findings";
+
+/** Follows an import to its end, and shows what it stored and what it skipped. */
+export function ImportOutcome({ id, onBack }: { id: string; onBack(): void }) {
+  const { run: readResult, data: result, error } = useAction(() => importResult({ id }));
+  if (error) {
+    const back = (
+      <Button variant="secondary" onClick={onBack}>
+        Go back
+      </Button>
+    );
+    return (
+      <Callout tone="danger" title="Nothing was imported" action={back}>
+        {error.message}
+      </Callout>
+    );
+  }
+  if (!result) {
+    const cancel = (
+      <ActionButton variant="secondary" action={() => cancelJob({ id })}>
+        Cancel
+      </ActionButton>
+    );
+    return (
+      <Card title="Importing" description="It goes on if you leave this page." actions={cancel}>
+        <LiveJobProgress url={`/api/v1/jobs/${id}/events`} onEnd={() => readResult()} />
+      </Card>
+    );
+  }
+  const { name, task, rows, version, closeHold, splits } = result;
+  return (
+    <>
+      <Card
+        title={`Imported ${rows.toLocaleString("en-US")} rows into ${name}`}
+        description={`Version ${version} is ${closeHold ? "close-hold" : "public"}, and holds ${describeSplits(splits)}.`}
+      >
+        <div className="flex flex-wrap gap-2">
+          {task && (
+            <ButtonLink href={`/evaluations/new?${new URLSearchParams({ task })}`} icon={<FlaskConical />}>
+              Evaluate a model on it
+            </ButtonLink>
+          )}
+          <ButtonLink href={`/datasets/${result.id}`} variant={task ? "secondary" : "primary"}>
+            Open the dataset
+          </ButtonLink>
+        </div>
+      </Card>
+      <Findings {...result} />
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { eq, inArray } from "drizzle-orm";
+import { z } from "zod";
+import { type Database, db } from "@/db/client";
+import { datasetRows, datasets, datasetVersions } from "@/db/schema/datasets";
+import { runs } from "@/db/schema/evaluations";
+import { promptPrefixes, promptSets, questions, tasks, taskVersions } from "@/db/schema/tasks";
+import { Refusal } from "@/lib/core/errors";
+import { recordAudit } from "@/lib/platform/audit";
+import { operation } from "@/lib/platform/operation";
+import type { Dataset } from "./access";
+import { findOwnDataset } from "./find-dataset";
+import { byDatasetId } from "./schemas";
+
+export const markDataset = operation("datasets:manage")
+  .route({ method: "PUT", path: "/datasets/{id}/marking", summary: "Mark a dataset public or close-hold" })
+  .input(byDatasetId.extend({ closeHold: z.boolean() }))
+  .output(byDatasetId)
+  .handler(({ input: { id, closeHold }, context: { actor } }) =>
+    db().transaction(async (tx) => {
+      const dataset = await findOwnDataset(actor, id, tx);
+      if (dataset.closeHold === closeHold) return { id };
+      await tx.update(datasets).set({ closeHold }).where(eq(datasets.id, id));
+      await recordAudit(tx, actor, { action: "dataset.mark", object: dataset, details: { closeHold } });
+      return { id };
+    }),
+  );
+
+/** The task that importing a bank made, which follows the bank to its next owner, and is deleted with it. */
+export async function ownTaskOf(tx: Database, dataset: Dataset) {
+  const [task] = await tx.select().from(tasks).where(eq(tasks.name, dataset.name));
+  const versions = await tx.select().from(datasetVersions).where(eq(datasetVersions.datasetId, dataset.id));
+  return task?.ownerId === dataset.ownerId && versions.some(({ bank }) => bank) ? task : undefined;
+}
+
+/** Removes the rows, and the prompts that were written from them. */
+async function deleteContents(tx: Database, dataset: Dataset): Promise<void> {
+  const ofDataset = eq(datasetVersions.datasetId, dataset.id);
+  const versionIds = tx.select({ id: datasetVersions.id }).from(datasetVersions).where(ofDataset);
+  const onData = inArray(taskVersions.datasetVersionId, versionIds);
+  const ofTasks = inArray(
+    promptSets.taskVersionId,
+    tx.select({ id: taskVersions.id }).from(taskVersions).where(onData),
+  );
+  const setIds = tx.select({ id: promptSets.id }).from(promptSets).where(ofTasks);
+  if ((await tx.$count(runs, inArray(runs.promptSetId, setIds))) > 0) {
+    throw new Refusal("conflict", `Results depend on "${dataset.name}", so it cannot be deleted.`);
+  }
+  await tx.delete(questions).where(inArray(questions.promptSetId, setIds));
+  await tx.delete(promptPrefixes).where(inArray(promptPrefixes.promptSetId, setIds));
+  await tx.delete(promptSets).where(ofTasks);
+  await tx.delete(taskVersions).where(onData);
+  await tx.delete(datasetRows).where(inArray(datasetRows.versionId, versionIds));
+  await tx.delete(datasetVersions).where(ofDataset);
+}
+
+export const deleteDataset = operation("datasets:manage")
+  .route({ method: "DELETE", path: "/datasets/{id}", summary: "Delete a dataset that no result depends on" })
+  .input(byDatasetId)
+  .output(byDatasetId)
+  .handler(({ input: { id }, context: { actor } }) =>
+    db().transaction(async (tx) => {
+      const dataset = await findOwnDataset(actor, id, tx);
+      const task = await ownTaskOf(tx, dataset);
+      if (task) await tx.delete(tasks).where(eq(tasks.id, task.id));
+      const [reader] = await tx.select().from(tasks).where(eq(tasks.datasetId, id));
+      if (reader) {
+        throw new Refusal(
+          "conflict",
+          `"${dataset.name}" holds the files of the task "${reader.name}". Delete the task first.`,
+        );
+      }
+      await deleteContents(tx, dataset);
+      await tx.delete(datasets).where(eq(datasets.id, id));
+      await recordAudit(tx, actor, {
+        action: "dataset.delete",
+        object: dataset,
+        details: { task: task?.name },
+      });
+      return { id };
+    }),
+  );

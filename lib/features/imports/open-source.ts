@@ -1,0 +1,61 @@
+import path from "node:path";
+import type { DatasetSource, ImportOptions, OpenedImport } from "@/lib/adapters/dataset-files";
+import type { Actor } from "@/lib/core/access/actor";
+import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import type { ImportRequest } from "./schemas";
+import { findUploads, withUploadsOnDisk } from "./uploads";
+
+export interface ReadySource {
+  origin: string;
+  closeHold: boolean;
+  /** May be called again, to read the same files another way. */
+  open(options: ImportOptions): Promise<OpenedImport>;
+}
+
+const NAMES_IN_ORIGIN = 5;
+
+function originOf(names: string[]): string {
+  const shown = names.slice(0, NAMES_IN_ORIGIN).map((name) => path.basename(name));
+  const more = names.length - shown.length;
+  return shown.join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+/** Brings a request's files within this worker's reach, and clears them away after `use`. */
+export async function withSource<Result>(
+  actor: Actor,
+  request: ImportRequest,
+  { signal, report }: StepContext,
+  use: (source: ReadySource) => Promise<Result>,
+): Promise<Result> {
+  const { openImport } = await import("@/lib/adapters/dataset-files");
+  const watching: ImportOptions = {
+    signal,
+    onProgress: (progress) => report({ ...progress, unit: "bytes" }),
+  };
+  async function withFiles(files: DatasetSource, origin: string, restricted = true) {
+    const opened: OpenedImport[] = [];
+    async function open(options: ImportOptions) {
+      const reading = await openImport(files, { ...options, ...watching });
+      opened.push(reading);
+      return reading;
+    }
+    try {
+      return await use({ origin, closeHold: restricted && !request.public, open });
+    } finally {
+      await Promise.all(opened.map(({ close }) => close()));
+    }
+  }
+
+  const { source } = request;
+  if (source.kind === "path") return withFiles(source, originOf([source.path]));
+  if (source.kind === "hub") {
+    const { resolveRepository } = await import("@/lib/adapters/hub");
+    const { sha, restricted } = await resolveRepository({ ...source, kind: "dataset" }, signal);
+    return withFiles({ ...source, revision: sha }, `${source.name}@${sha}`, restricted);
+  }
+  const uploads = await findUploads(actor, source.fileIds);
+  const origin = originOf(uploads.map(({ place }) => place));
+  return withUploadsOnDisk(uploads, signal, (place) =>
+    withFiles({ kind: "path", path: place, subset: source.subset }, origin),
+  );
+}
