@@ -86,7 +86,7 @@ export function expandGroup(name: string, lookup: TaskLookup): ExpandedGroup {
     }
     const listed = parent ? `, which the group ${parent} lists` : "";
     throw new Refusal(
-      "not_found",
+      "invalid",
       `There is no task, group or tag named ${wanted}${listed}. Add its file first.`,
     );
   }
