@@ -1,0 +1,116 @@
+"use client";
+
+import { SearchX } from "lucide-react";
+import Link from "next/link";
+import { useMemo, useState } from "react";
+import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { EmptyState } from "@/components/ui/empty-state";
+import type { TaskSummary } from "@/lib/features/tasks/schemas";
+import { DataBadge, DownloadNow } from "./data-state";
+import { evaluateHref, supplyHref, taskHref } from "./links";
+
+function NextStep({ task, manages }: { task: TaskSummary; manages: boolean }) {
+  const link = { variant: "ghost", size: "sm" } as const;
+  return (
+    <div className="flex items-center justify-end gap-1">
+      {manages && task.data === "hub" && <DownloadNow name={task.name} variant="ghost" />}
+      {manages && task.data === "missing" && task.wanted && (
+        <ButtonLink {...link} href={supplyHref(task.wanted)}>
+          Supply the data
+        </ButtonLink>
+      )}
+      {task.mayRun && task.data !== "missing" && (
+        <ButtonLink {...link} href={evaluateHref(task.name)}>
+          Evaluate
+        </ButtonLink>
+      )}
+    </div>
+  );
+}
+
+const COLUMNS: Column<TaskSummary>[] = [
+  {
+    id: "name",
+    header: "Task",
+    sortValue: ({ name, title }) => title ?? name,
+    className: "min-w-56",
+    cell: ({ name, title, summary, kind, members, closeHold }) => (
+      <>
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <Link className="link wrap-anywhere font-medium" href={taskHref(name)} prefetch={false}>
+            {title ?? name}
+          </Link>
+          {title && <span className="wrap-anywhere font-mono text-muted text-xs">{name}</span>}
+          {kind === "group" && <Badge>Group of {members.length}</Badge>}
+          {closeHold && <CloseHoldBadge />}
+        </div>
+        {summary && (
+          <p className="wrap-anywhere mt-0.5 line-clamp-2 max-w-xl text-muted text-xs">{summary}</p>
+        )}
+      </>
+    ),
+  },
+  {
+    id: "rows",
+    header: "Rows",
+    align: "right",
+    sortValue: ({ rows }) => rows,
+    cell: ({ rows }) => rows?.toLocaleString("en-US") ?? "–",
+  },
+  { id: "data", header: "Data", sortValue: ({ data }) => data, cell: (task) => <DataBadge task={task} /> },
+];
+
+function matches({ name, title, summary, tags }: TaskSummary, query: string): boolean {
+  const text = [name, title, summary, ...tags].join(" ").toLowerCase();
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+export function Catalogue({ tasks, manages }: { tasks: TaskSummary[]; manages: boolean }) {
+  const [query, setQuery] = useState("");
+  const columns = useMemo<Column<TaskSummary>[]>(
+    () => [
+      ...COLUMNS,
+      {
+        id: "next",
+        header: <span className="sr-only">Next step</span>,
+        cell: (task) => <NextStep task={task} manages={manages} />,
+      },
+    ],
+    [manages],
+  );
+  const found = tasks.filter((task) => matches(task, query));
+  const sections = [
+    { title: "Added at this site", rows: found.filter(({ shipped }) => !shipped) },
+    { title: "Shipped with MilBench", rows: found.filter(({ shipped }) => shipped) },
+  ].filter(({ rows }) => rows.length > 0);
+  return (
+    <>
+      <input
+        type="search"
+        aria-label="Search tasks"
+        placeholder="Search names, descriptions and tags"
+        className="control max-w-sm"
+        onChange={(event) => setQuery(event.target.value)}
+      />
+      {sections.map(({ title, rows }) => (
+        <Card key={title} title={title} flush>
+          <DataTable label={title} columns={columns} rows={rows} rowKey={({ name }) => name} />
+        </Card>
+      ))}
+      {sections.length === 0 && (
+        <Card>
+          <EmptyState icon={<SearchX />} title="No task matches">
+            Try fewer or shorter words.
+          </EmptyState>
+        </Card>
+      )}
+    </>
+  );
+}
