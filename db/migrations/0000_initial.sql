@@ -66,6 +66,7 @@ CREATE TABLE "boards" (
 	"description" text NOT NULL,
 	"tasks" text[] NOT NULL,
 	"model_ids" uuid[] NOT NULL,
+	"references" text NOT NULL,
 	"roles" text[] NOT NULL,
 	"user_ids" uuid[] NOT NULL,
 	"maker_id" uuid,
@@ -122,6 +123,15 @@ CREATE TABLE "answers" (
 	CONSTRAINT "answers_run_id_position_variant_pk" PRIMARY KEY("run_id","position","variant")
 );
 --> statement-breakpoint
+CREATE TABLE "run_outcomes" (
+	"run_id" integer PRIMARY KEY NOT NULL,
+	"right_or_wrong" boolean NOT NULL,
+	"values" "bytea" NOT NULL,
+	"passages" "bytea",
+	"subject_names" text,
+	"subject_places" "bytea"
+);
+--> statement-breakpoint
 CREATE TABLE "runs" (
 	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "runs_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
 	"evaluation_id" uuid NOT NULL,
@@ -144,6 +154,8 @@ CREATE TABLE "runs" (
 	"unanswered" integer DEFAULT 0 NOT NULL,
 	"shortened" integer DEFAULT 0 NOT NULL,
 	"answered_through" integer[],
+	"asking_seconds" double precision DEFAULT 0 NOT NULL,
+	"timed_answers" integer DEFAULT 0 NOT NULL,
 	"summary" text,
 	"finished_at" timestamp with time zone,
 	CONSTRAINT "runs_evaluationId_modelId_promptSetId_unique" UNIQUE("evaluation_id","model_id","prompt_set_id")
@@ -209,6 +221,8 @@ CREATE TABLE "models" (
 	"name" text NOT NULL,
 	"kind" text NOT NULL,
 	"parent_id" uuid,
+	"billions" double precision,
+	"licence" text,
 	"owner_id" uuid,
 	"reference" text NOT NULL,
 	"hosting" text NOT NULL,
@@ -301,6 +315,7 @@ ALTER TABLE "dataset_grants" ADD CONSTRAINT "dataset_grants_dataset_id_datasets_
 ALTER TABLE "dataset_grants" ADD CONSTRAINT "dataset_grants_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "dataset_versions" ADD CONSTRAINT "dataset_versions_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "datasets" ADD CONSTRAINT "datasets_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_outcomes" ADD CONSTRAINT "run_outcomes_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_evaluation_id_jobs_id_fk" FOREIGN KEY ("evaluation_id") REFERENCES "public"."jobs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_model_id_models_id_fk" FOREIGN KEY ("model_id") REFERENCES "public"."models"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_judge_id_models_id_fk" FOREIGN KEY ("judge_id") REFERENCES "public"."models"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint

@@ -1,5 +1,5 @@
-import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
-import { jsonText, moment } from "@/db/columns";
+import { boolean, doublePrecision, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
+import { bytes, jsonText, moment } from "@/db/columns";
 import type { ServerProfile } from "@/lib/core/inference/profile";
 import type { RunStatus } from "@/lib/core/runs/states";
 import type { Method } from "@/lib/core/scoring/methods";
@@ -47,6 +47,9 @@ export const runs = pgTable(
     shortened: integer().notNull().default(0),
     /** In asking order, every question up to this (prefix, position, variant) has its answer. */
     answeredThrough: integer().array(),
+    /** The time spent asking, without waits in the queue or pauses, and the answers that it brought. */
+    askingSeconds: doublePrecision().notNull().default(0),
+    timedAnswers: integer().notNull().default(0),
     summary: jsonText<RunSummary>(),
     finishedAt: moment(),
   },
@@ -55,6 +58,19 @@ export const runs = pgTable(
     index().on(table.promptSetId, table.modelId),
   ],
 );
+
+/** A completed run's `Outcomes` as raw typed arrays, so that paired tests never read its answers. */
+export const runOutcomes = pgTable("run_outcomes", {
+  runId: integer()
+    .primaryKey()
+    .references(() => runs.id, { onDelete: "cascade" }),
+  /** Whether `values` holds a byte for each question, rather than a double. */
+  rightOrWrong: boolean().notNull(),
+  values: bytes().notNull(),
+  passages: bytes(),
+  subjectNames: jsonText<string[]>(),
+  subjectPlaces: bytes(),
+});
 
 export const answers = pgTable(
   "answers",

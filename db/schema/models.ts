@@ -1,4 +1,4 @@
-import { type AnyPgColumn, boolean, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import { type AnyPgColumn, boolean, doublePrecision, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
 import { createdAt, jsonText, moment, randomId } from "@/db/columns";
 import type { TopToken } from "@/lib/core/inference/model";
 import type { ServerProfile } from "@/lib/core/inference/profile";
@@ -26,6 +26,9 @@ export const models = pgTable("models", {
   name: text().notNull().unique(),
   kind: text().$type<"base" | "fine-tuned">().notNull(),
   parentId: uuid().references((): AnyPgColumn => models.id, { onDelete: "set null" }),
+  /** Its size in billions of parameters, and its licence, as an administrator entered them. */
+  billions: doublePrecision(),
+  licence: text(),
   /** The trainer who may evaluate it. */
   ownerId: uuid().references(() => users.id),
   /** The name that its first server knew it by or, on the built-in runner, its Hub name or path. */
