@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
+import yauzl from "yauzl";
 import { Refusal } from "@/lib/core/errors";
 import { renameTask } from "@/lib/core/harness/rename-task";
 import { parseTaskFile } from "@/lib/core/harness/task-file";
@@ -99,7 +100,7 @@ export function addTask(given: string, flags: Flags) {
 const privateFile = (file: string) => fs.createWriteStream(file, { mode: 0o600 });
 
 async function unzip(archive: string, folder: string): Promise<string[]> {
-  const zip = await (await import("yauzl")).openPromise(archive);
+  const zip = await yauzl.openPromise(archive);
   const files: string[] = [];
   for await (const entry of zip.eachEntry()) {
     const file = path.join(folder, path.basename(entry.fileName));
