@@ -34,7 +34,7 @@ export interface Storing {
 /** Columns are listed from this many rows of each split, and from the first row of each later batch. */
 const ROWS_FOR_COLUMNS = 200;
 
-type BatchSink = (lines: string, split: SplitFacts) => Promise<unknown>;
+type BatchSink = (lines: string, count: number, split: SplitFacts) => Promise<unknown>;
 
 async function scan(splits: SplitSource[], signal?: AbortSignal, sink?: BatchSink) {
   const hash = createHash("sha256");
@@ -52,7 +52,7 @@ async function scan(splits: SplitSource[], signal?: AbortSignal, sink?: BatchSin
       ];
       const lines = batch.join("\n");
       hash.update(lines).update("\n");
-      await sink?.(lines, split);
+      await sink?.(lines, batch.length, split);
       split.rows += batch.length;
     }
     facts.push(split);
@@ -111,18 +111,23 @@ export async function storeVersion(tx: Database, storing: Storing): Promise<Stor
   let stored = 0;
   const firstId = appendTo ? await carryRows(tx, appendTo, id) : 0;
   const splits = appendTo ? afterRowsOf(tx, appendTo, storing.splits) : storing.splits;
-  const scanned = await scan(splits, storing.signal, async (lines, split) => {
+  let inserting: Promise<unknown> | undefined;
+  const scanned = await scan(splits, storing.signal, async (lines, count, split) => {
     const carried = appendTo?.splits.find(({ name }) => name === split.name)?.rows ?? 0;
     if (split.rows < carried) return;
-    const { count } = (await tx.execute(sql`
-      insert into dataset_rows (version_id, split, position, row_id, data)
-      select ${id}, ${split.name}, ${split.rows} + n - 1, ${firstId + stored} + n - 1, line
-      from string_to_table(${lines}, E'\n') with ordinality as given (line, n)`)) as unknown as {
-      count: number;
-    };
+    await inserting;
+    // The next batch is read while the database stores this one. A failure is thrown by the next wait.
+    inserting = tx
+      .execute(sql`
+        insert into dataset_rows (version_id, split, position, row_id, data)
+        select ${id}, ${split.name}, ${split.rows} + n - 1, ${firstId + stored} + n - 1, line
+        from string_to_table(${lines}, E'\n') with ordinality as given (line, n)`)
+      .execute();
+    inserting.catch(() => {});
     stored += count;
     storing.onRows?.(stored);
   });
+  await inserting;
   if (stored === 0) throw new Refusal("invalid", `${storing.origin} has no rows.`);
   const version = only(
     await tx.update(datasetVersions).set(scanned).where(eq(datasetVersions.id, id)).returning(),

@@ -1,6 +1,7 @@
 import { and, asc, desc, eq, gte, lt, type SQL } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { datasetRows, datasets, datasetVersions } from "@/db/schema/datasets";
+import { Refusal } from "@/lib/core/errors";
 import type { Dataset } from "./access";
 
 export type DatasetVersion = typeof datasetVersions.$inferSelect;
@@ -49,6 +50,7 @@ export async function* readRows(
       .from(datasetRows)
       .where(and(eq(datasetRows.versionId, version.id), eq(datasetRows.split, split), range))
       .orderBy(asc(datasetRows.position));
+    if (rows.length === 0) throw new Refusal("conflict", "The dataset was deleted while it was being read.");
     yield rows.map((row) => row.data);
   }
 }

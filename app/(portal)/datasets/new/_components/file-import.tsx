@@ -57,12 +57,12 @@ export function FileImport({ given, datasets }: ImportProps) {
     setName(named);
     setReading(fresh);
     setJobId(undefined);
-    send(chosen, named, fresh);
+    void send(chosen, named, fresh);
   }
 
   function correct(change: Reading, next = { ...reading, ...change }) {
     setReading(next);
-    if (fileIds) read(fileIds, name, next);
+    if (fileIds) void read(fileIds, name, next);
   }
 
   const { split, existing, subset } = reading;
