@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Refusal } from "@/lib/core/errors";
-import { describeSplits } from "@/lib/features/datasets/schemas";
+import { counted, describeSplits } from "@/lib/features/datasets/schemas";
 import {
   hubDatasetName,
   type ImportInput,
@@ -57,15 +57,14 @@ async function upload({ path: root, subset }: Extract<Source, { kind: "path" }>)
 
 function explain({ skipped, notes }: ImportResult): void {
   for (const note of notes) say(note);
-  if (skipped.length > 0)
-    say(`${skipped.length} of the rows cannot be used, and ${skipped.length > 1 ? "were" : "was"} skipped:`);
+  if (skipped.length > 0) say(`Skipped ${counted(skipped.length, "row")} that cannot be used:`);
   for (const { sheet, line, reason } of skipped)
     say(`  ${sheet ? `sheet ${sheet}, ` : ""}line ${line}: ${reason}`);
 }
 
 function printResult({ name, version, rows, splits, closeHold, task }: ImportResult): void {
   const marking = closeHold ? "close-hold" : "public";
-  const stored = `Imported ${rows.toLocaleString("en-US")} rows into "${name}" (${marking}), version ${version}`;
+  const stored = `Imported ${counted(rows, "row")} into "${name}" (${marking}), version ${version}`;
   process.stdout.write(plain(`${stored}: ${describeSplits(splits)}.\n`));
   if (task)
     say(

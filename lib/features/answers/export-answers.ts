@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { revealQuestions } from "@/lib/features/datasets";
+import { revealQuestions, whileRightHolds } from "@/lib/features/datasets";
 import { type FoundRun, findRun } from "@/lib/features/evaluations";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
@@ -45,5 +45,6 @@ export const exportAnswers = operation("answers:view")
   .handler(async ({ input: { id }, context: { actor } }) => {
     const found = await findRun(actor, id);
     await revealQuestions(actor, found.dataset, "export", { through: "answers", run: id });
-    return new Download({ name: `run-${id}.jsonl`, type: "application/jsonl" }, sampleLines(found));
+    const lines = whileRightHolds(actor, found.dataset, "export", sampleLines(found));
+    return new Download({ name: `run-${id}.jsonl`, type: "application/jsonl" }, lines);
   });

@@ -8,6 +8,7 @@ import { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import type { Dataset } from "./access";
+import { bankTaskOf } from "./bank-task";
 import { findOwnDataset } from "./find-dataset";
 import { byDatasetId } from "./schemas";
 
@@ -24,13 +25,6 @@ export const markDataset = operation("datasets:manage")
       return { id };
     }),
   );
-
-/** The task that importing a bank made, which follows the bank to its next owner, and is deleted with it. */
-export async function ownTaskOf(tx: Database, dataset: Dataset) {
-  const [task] = await tx.select().from(tasks).where(eq(tasks.name, dataset.name));
-  const versions = await tx.select().from(datasetVersions).where(eq(datasetVersions.datasetId, dataset.id));
-  return task?.ownerId === dataset.ownerId && versions.some(({ bank }) => bank) ? task : undefined;
-}
 
 /** Removes the rows, and the prompts that were written from them. */
 async function deleteContents(tx: Database, dataset: Dataset): Promise<void> {
@@ -60,7 +54,7 @@ export const deleteDataset = operation("datasets:manage")
   .handler(({ input: { id }, context: { actor } }) =>
     db().transaction(async (tx) => {
       const dataset = await findOwnDataset(actor, id, tx);
-      const task = await ownTaskOf(tx, dataset);
+      const task = await bankTaskOf(tx, dataset);
       if (task) await tx.delete(tasks).where(eq(tasks.id, task.id));
       const [reader] = await tx.select().from(tasks).where(eq(tasks.datasetId, id));
       if (reader) {

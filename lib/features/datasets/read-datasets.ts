@@ -4,10 +4,10 @@ import { db } from "@/db/client";
 import { storable } from "@/db/rows";
 import { users } from "@/db/schema/accounts";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
-import { tasks } from "@/db/schema/tasks";
 import type { Actor } from "@/lib/core/access/actor";
 import { operation } from "@/lib/platform/operation";
 import { hasDatasetRight, ownsDataset } from "./access";
+import { bankTaskOf } from "./bank-task";
 import { noSuchDataset } from "./find-dataset";
 import { byDatasetId, datasetDetail, datasetSummary } from "./schemas";
 
@@ -60,10 +60,9 @@ export const getDataset = operation("datasets:manage")
       .from(datasetVersions)
       .where(eq(datasetVersions.datasetId, id))
       .orderBy(desc(datasetVersions.number));
-    const hasTask = summary.isBank && (await db().$count(tasks, eq(tasks.name, summary.name))) > 0;
     return {
       ...summary,
-      task: hasTask ? summary.name : null,
+      task: (await bankTaskOf(db(), summary))?.name ?? null,
       versions: versions.map((version) => ({
         ...version,
         origin: summary.may.questions ? version.origin : null,

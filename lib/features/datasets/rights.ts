@@ -11,7 +11,7 @@ import { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { type Dataset, NEEDED } from "./access";
-import { ownTaskOf } from "./change-dataset";
+import { bankTaskOf } from "./bank-task";
 import { findOwnDataset } from "./find-dataset";
 import { byDatasetId, DATASET_RIGHTS, datasetRights } from "./schemas";
 
@@ -122,7 +122,7 @@ export const handOver = operation("datasets:manage")
       if (user.disabledAt || !rolesAllow(user.roles, "datasets:manage")) {
         throw aboutPerson(`${user.email} is not an active evaluator, and so cannot own a dataset.`);
       }
-      const task = await ownTaskOf(tx, dataset);
+      const task = await bankTaskOf(tx, dataset);
       if (task)
         await tx.update(tasks).set({ ownerId: user.id, authorId: user.id }).where(eq(tasks.id, task.id));
       await tx.update(datasets).set({ ownerId: user.id }).where(eq(datasets.id, id));

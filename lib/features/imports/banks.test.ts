@@ -141,3 +141,21 @@ test("a bank is deleted with its task and prompts, unless a result depends on it
   await api.datasets.delete(unused);
   expect(await stored()).toEqual(before);
 });
+
+test("deleting a bank spares a task that only shares its name", async () => {
+  const name = newName();
+  await operator.tasks.create({
+    source: `task: ${name}\ndataset_path: other\ntest_split: test\ndoc_to_text: q\ndoc_to_target: a\n`,
+  });
+  const bank = await importFiles(operator, { "bank.jsonl": jsonLines(sums(4)) }, { name });
+  expect(bank).toMatchObject({ task: null, notes: [expect.stringContaining("No task was made")] });
+  await operator.datasets.delete(bank);
+  expect(await db().$count(tasks, eq(tasks.name, name))).toBe(1);
+});
+
+test("an exam appended to rows that were kept as they are is kept as it is too", async () => {
+  const { id, name } = await importFiles(operator, { "one.csv": examCsv(1) }, { as: "rows" });
+  await importFiles(operator, { "two.csv": examCsv(1) }, { name, existing: "append" });
+  const [first, second] = await rowsOf(id);
+  expect(second.data).toBe(first.data);
+});

@@ -108,9 +108,11 @@ export async function readImport(
   const corrected = Object.entries(corrections).some(
     ([name, value]) => name !== "sheet" && value !== undefined,
   );
-  // A task that was written for a file's own columns must get them.
-  const wantsRows = readers.length > 0 && !readers.some(({ definition }) => readsBank(definition));
-  const as = request.as ?? (wantsRows && !corrected && !base?.bank ? "rows" : undefined);
+  // A task that was written for a file's own columns must get them, and so must a dataset that has kept them.
+  const wantsRows = base
+    ? !base.splits.some(({ columns }) => columns.includes("choices"))
+    : readers.length > 0 && !readers.some(({ definition }) => readsBank(definition));
+  const as = request.as ?? (wantsRows && !corrected ? "rows" : undefined);
   const opened = await source.open({
     ...corrections,
     as,

@@ -12,7 +12,8 @@ export const metadata = { title: "Dataset" };
 
 export default async function DatasetPage({ params }: { params: Promise<{ id: string }> }) {
   const dataset = await api.datasets.get(await params);
-  const { isBank, splits, task, may } = dataset;
+  const { isBank, splits, may } = dataset;
+  const tasks = (await api.tasks.list()).filter(({ datasetId }) => datasetId === dataset.id);
   const rowsIn = (name: string) => splits.find((split) => split.name === name)?.rows.toLocaleString("en-US");
   const size = isBank
     ? { "Scored questions": rowsIn("test"), "Reserved examples": rowsIn("dev") ?? "None" }
@@ -31,10 +32,14 @@ export default async function DatasetPage({ params }: { params: Promise<{ id: st
           facts={{
             ...size,
             "Also scored by": dataset.tagColumns.join(", "),
-            Task: task && (
-              <Link className="link" href={`/tasks/${encodeURIComponent(task)}`}>
-                {task}
-              </Link>
+            Tasks: tasks.length > 0 && (
+              <span className="flex flex-wrap gap-x-4">
+                {tasks.map(({ name }) => (
+                  <Link key={name} className="link" href={`/tasks/${encodeURIComponent(name)}`}>
+                    {name}
+                  </Link>
+                ))}
+              </span>
             ),
             Owner: dataset.owner ?? "All evaluators",
           }}

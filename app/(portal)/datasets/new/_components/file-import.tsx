@@ -9,6 +9,7 @@ import { CheckboxField, FieldGroup, SelectField, TextField } from "@/components/
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { BankFormat } from "@/lib/core/banks/options";
 import { describeProgress } from "@/lib/core/jobs/progress";
+import { counted } from "@/lib/features/datasets/schemas";
 import type { ImportPreview } from "@/lib/features/imports/schemas";
 import { DestinationFields, type ImportProps } from "./destination-fields";
 import { FileDrop } from "./file-drop";
@@ -32,7 +33,7 @@ const TAGS = { course: "Course", level: "Level" };
 
 function summaryOf({ report, isBank }: ImportPreview): string {
   if (!report) return isBank ? "Read as a question bank." : "Its rows are kept as they are.";
-  const count = report.question ? "" : `, with ${report.count.toLocaleString("en-US")} usable questions`;
+  const count = report.question ? "" : `, with ${counted(report.count, "usable question")}`;
   return `Read as ${FORMATS[report.format]}${count}.`;
 }
 

@@ -1,4 +1,5 @@
 import { Callout } from "@/components/ui/callout";
+import { counted } from "@/lib/features/datasets/schemas";
 import type { ImportResult } from "@/lib/features/imports/schemas";
 
 /** What was concluded about a file, and each row of it that cannot be used. */
@@ -6,10 +7,7 @@ export function Findings({ notes, skipped }: Pick<ImportResult, "notes" | "skipp
   const lines = skipped.map(
     ({ sheet, line, reason }) => `${sheet ? `Sheet ${sheet}, line` : "Line"} ${line}: ${reason}`,
   );
-  const title =
-    lines.length === 1
-      ? "1 row cannot be used, and is left out"
-      : `${lines.length.toLocaleString("en-US")} rows cannot be used, and are left out`;
+  const title = `Left out: ${counted(lines.length, "row")} that cannot be used`;
   return (
     <>
       {notes.length > 0 && <Callout>{notes.join("\n")}</Callout>}

@@ -8,7 +8,7 @@ import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { LiveJobProgress } from "@/components/ui/job-progress";
 import { useAction } from "@/components/ui/use-action";
-import { describeSplits } from "@/lib/features/datasets/schemas";
+import { counted, describeSplits } from "@/lib/features/datasets/schemas";
 import { Findings } from "./findings";
 
 /** Follows an import to its end, and shows what it stored and what it skipped. */
@@ -42,7 +42,7 @@ export function ImportOutcome({ id, onBack }: { id: string; onBack(): void }) {
   return (
     <>
       <Card
-        title={`Imported ${rows.toLocaleString("en-US")} rows into ${name}`}
+        title={`Imported ${counted(rows, "row")} into ${name}`}
         description={`Version ${version} is ${closeHold ? "close-hold" : "public"}, and holds ${describeSplits(splits)}.`}
       >
         <div className="flex flex-wrap gap-2">
