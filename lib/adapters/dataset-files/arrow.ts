@@ -1,15 +1,13 @@
-import { CompressionType, type DataType, setCompressionCodec, Type, tableFromIPC } from "@uwdata/flechette";
+import { type Batch, CompressionType, setCompressionCodec, Type, tableFromIPC } from "@uwdata/flechette";
 import { decompressZstd } from "hyparquet-compressors";
 import { messageOf } from "@/lib/core/errors";
+import { messages } from "./arrow-messages";
+import { writerFor } from "./arrow-values";
 import { OpenFile, pause } from "./bytes";
-import { floatText } from "./json-text";
-import { LIMITS } from "./limits";
-import { badFile, damaged, tooLarge } from "./refusals";
+import { badFile, damaged } from "./refusals";
 import type { DataFile } from "./source";
-import { bytesText, dateText, decimalText, timestampText, timeText } from "./typed-values";
 
 const BATCH_ROWS = 1000;
-const RECORD_BATCH = 3;
 const EXACT = { useBigInt: true, useDecimalInt: true, useBigIntTimestamp: true };
 
 // The copy aligns the bytes, which typed arrays need.
@@ -18,96 +16,42 @@ setCompressionCodec(CompressionType.ZSTD, {
   encode: (bytes) => bytes,
 });
 
-type Writer = (value: never) => string;
-const orNull = (write: Writer) => (value: unknown) =>
-  value === null || value === undefined ? "null" : write(value as never);
+const WITH_OFFSETS: number[] = [
+  Type.List,
+  Type.LargeList,
+  Type.Map,
+  Type.Utf8,
+  Type.LargeUtf8,
+  Type.Binary,
+  Type.LargeBinary,
+];
 
-function writerFor(type: DataType): (value: unknown) => string {
-  return orNull(presentWriter(type));
-}
-
-function presentWriter(type: DataType): Writer {
-  switch (type.typeId) {
-    case Type.Dictionary:
-      return writerFor(type.dictionary);
-    case Type.Float:
-      return floatText;
-    case Type.Decimal:
-      return (value: bigint | number) => decimalText(BigInt(value), type.scale);
-    case Type.Date:
-      return dateText;
-    case Type.Time:
-      return (ticks: bigint | number) => timeText(BigInt(ticks), 1000n ** BigInt(type.unit));
-    case Type.Timestamp:
-      return (ticks: bigint) => timestampText(ticks, 1000n ** BigInt(type.unit), Boolean(type.timezone));
-    case Type.List:
-    case Type.LargeList:
-    case Type.FixedSizeList:
-    case Type.ListView:
-    case Type.LargeListView: {
-      const item = writerFor(type.children[0].type);
-      return (items: unknown[]) => `[${Array.from(items, item).join(",")}]`;
-    }
-    case Type.Struct: {
-      const fields = type.children.map(({ name, type }) => ({
-        name,
-        key: JSON.stringify(name),
-        write: writerFor(type),
-      }));
-      return (value: Record<string, unknown>) =>
-        `{${fields.map((f) => `${f.key}:${f.write(value[f.name])}`).join(",")}}`;
-    }
-    case Type.Map: {
-      const [, values] = (type.children[0].type as DataType & { children: [unknown, { type: DataType }] })
-        .children;
-      const write = writerFor(values.type);
-      return (entries: [unknown, unknown][]) =>
-        `{${entries.map(([key, value]) => `${JSON.stringify(String(key))}:${write(value)}`).join(",")}}`;
-    }
-    default:
-      return (value: unknown) => {
-        if (value instanceof Uint8Array) return bytesText(value);
-        return typeof value === "bigint" ? String(value) : JSON.stringify(value);
-      };
+/** flechette trusts a batch's lengths, and a damaged one would have it build lists without end. */
+function isSound({ type, length, offsets, values, children }: Batch<unknown>): boolean {
+  if (children && !children.every(isSound)) return false;
+  if (!length) return true;
+  if (!WITH_OFFSETS.includes(type.typeId)) return !values || values.length * 8 >= length;
+  const room = children?.[0]?.length ?? values.length;
+  for (let at = 0; at < length; at++) {
+    const [start, end] = [Number(offsets[at]), Number(offsets[at + 1])];
+    if (!(start >= 0 && start <= end && end <= room)) return false;
   }
-}
-
-/** Cuts the file into its messages, so that only one batch is in memory. flechette reads whole files only. */
-function* messages(opened: OpenFile): Generator<{ type: number; bytes: Buffer; end: number }> {
-  let position = opened.read(0, 6).toString() === "ARROW1" ? 8 : 0;
-  while (position < opened.size) {
-    const frame = opened.read(position, 8);
-    const prefix = frame.readInt32LE(0) === -1 ? 8 : 4;
-    const headLength = frame.readUInt32LE(prefix - 4);
-    if (headLength === 0) return;
-    // The head is a FlatBuffers table: slot 6 holds the message's type, slot 10 its body's length.
-    const head = opened.read(position + prefix, Math.min(headLength, LIMITS.row));
-    const table = head.readUInt32LE(0);
-    const slots = table - head.readInt32LE(table);
-    const offset = (slot: number) => (slot < head.readUInt16LE(slots) ? head.readUInt16LE(slots + slot) : 0);
-    const length = prefix + headLength + (offset(10) ? Number(head.readBigUInt64LE(table + offset(10))) : 0);
-    if (position + length > opened.size) throw new Error("The file ends inside a message");
-    if (length > LIMITS.block)
-      throw tooLarge("A batch of this Arrow file", LIMITS.block, "Write it in smaller batches.");
-    yield {
-      type: head.readUInt8(table + offset(6)),
-      bytes: opened.read(position, length),
-      end: position + length,
-    };
-    position += length;
-  }
+  return true;
 }
 
 export async function* readArrow(file: DataFile): AsyncGenerator<string[]> {
   const opened = new OpenFile(file);
   try {
     const schemaAndDictionaries: Buffer[] = [];
-    for (const { type, bytes, end } of messages(opened)) {
-      if (type !== RECORD_BATCH) {
+    for (const { hasRows, bytes, end } of messages(opened)) {
+      if (!hasRows) {
         schemaAndDictionaries.push(bytes);
         continue;
       }
       const table = tableFromIPC([...schemaAndDictionaries, bytes], EXACT);
+      const batches = table.children.flatMap((column) => column.data);
+      if (!batches.every((batch) => batch.length === table.numRows && isSound(batch)))
+        throw new Error("A batch's lengths disagree");
       const columns = table.schema.fields.map(({ name, type }, index) => {
         return { key: `${JSON.stringify(name)}:`, write: writerFor(type), values: table.getChildAt(index) };
       });

@@ -93,7 +93,7 @@ class RowCutter {
   #add(rows: TableRow[], row: TableRow): void {
     const { cells } = row;
     const final = cells.at(-1);
-    if (final?.endsWith("\r")) cells[cells.length - 1] = final.replace(/\r+$/, "");
+    if (final?.endsWith("\r")) cells[cells.length - 1] = final.replace(/\r\r?$/, "");
     if (!cells.every(isBlank) && !(cells.length === 1 && FENCE.test(`${cells[0]}`))) rows.push(row);
   }
 }

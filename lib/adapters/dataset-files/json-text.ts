@@ -22,10 +22,10 @@ function stringEnd(json: string, start: number): number {
   return -1;
 }
 
-/** The place just after the value that begins at `start`, or -1 if the text ends first. */
-export function valueEnd(json: string, start: number): number {
+/** The place just after the value that begins at `start`, or -1 if it does not end before `until`. */
+export function valueEnd(json: string, start: number, until = json.length): number {
   let depth = 0;
-  for (let at = start; at < json.length; at++) {
+  for (let at = start; at < until; at++) {
     const mark = json[at];
     if (mark === '"') {
       at = stringEnd(json, at) - 1;

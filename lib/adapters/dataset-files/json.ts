@@ -73,12 +73,13 @@ class JsonCutter {
 
   /** A broken row of JSON Lines ends with its line, so that it does not take the rows below with it. */
   #rowEnd(text: string, at: number, last: boolean): number {
-    const end = valueEnd(text, at);
-    if (!this.inList) {
-      const lineEnd = text.indexOf("\n", at);
-      const runsOn = lineEnd >= 0 && (end <= at || end > lineEnd);
-      if (runsOn && (text[at] !== "{" || text[lineEnd + 1] === "{")) return lineEnd;
+    const lineEnd = this.inList ? -1 : text.indexOf("\n", at);
+    if (lineEnd >= 0 && text[at] !== "{") return lineEnd;
+    if (lineEnd >= 0 && text[lineEnd + 1] === "{") {
+      const end = valueEnd(text, at, lineEnd);
+      return end < 0 ? lineEnd : end;
     }
+    const end = valueEnd(text, at);
     if (end >= 0) return Math.max(end, at + 1);
     return last ? text.length : -1;
   }

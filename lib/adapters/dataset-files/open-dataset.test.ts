@@ -166,6 +166,12 @@ describe("folders", () => {
     await expect(open(declaring(10))).rejects.toThrow("damaged");
   });
 
+  test("a zip whose content has changed is refused", async () => {
+    const zip = Buffer.from(zipSync({ "test.jsonl": Buffer.from(row(1)) }, { level: 0 }));
+    zip.write(row(2), zip.indexOf(row(1)));
+    await expect(open(fileWith("a.zip", zip))).rejects.toThrow("damaged");
+  });
+
   test("reading reports its progress and can be cancelled", async () => {
     const path = fileWith("a.jsonl", `${row(1)}\n`.repeat(30_000));
     const seen: number[] = [];

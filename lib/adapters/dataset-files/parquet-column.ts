@@ -108,11 +108,14 @@ export class ColumnPages {
     if (!(header.compressed_page_size >= 0)) throw new Error("A page has no size");
     const bytes = this.file.read(this.#position, header.compressed_page_size);
     this.#position += header.compressed_page_size;
+    const declared = (header.data_page_header ?? header.data_page_header_v2)?.num_values ?? 0;
+    if (declared > this.#valuesLeft) throw new Error("A page has more values than its column");
     const page = readPage(readerOf(bytes), header, this.#decoder, this.#dictionary, 0);
     // Values from the dictionary are text already.
-    const values = Array.from(page.data ?? [], (value) =>
-      value === null || typeof value === "string" ? value : this.#write(value as never),
-    );
+    const values = Array.from(page.data ?? [], (value) => {
+      if (value === undefined) throw new Error("A page is missing a value");
+      return value === null || typeof value === "string" ? value : this.#write(value as never);
+    });
     if (header.type === "DICTIONARY_PAGE") {
       this.#dictionary = values;
       return;

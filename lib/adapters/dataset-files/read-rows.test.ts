@@ -106,6 +106,18 @@ describe("Parquet and Arrow", () => {
     expect(await read("upload", gzipSync(fixture(name)))).toEqual(rows);
   });
 
+  test("a damaged length in an Arrow file is refused before it fills the memory", async () => {
+    const bytes = fixture("types.arrow");
+    // The first batch's count of field nodes is followed by the first node's length, 1, and its null count, 0.
+    const count = [...bytes.keys()].find(
+      (at) => bytes[at] === 16 && bytes.toString("hex", at + 1, at + 13) === "000000010000000000000000",
+    )!;
+    bytes[count + 3] = 0x70;
+    await expect(read("a.arrow", bytes)).rejects.toMatchObject({
+      cause: { message: "A list is longer than its message" },
+    });
+  });
+
   test("rows line up across pages and batches", async () => {
     const rows = Array.from({ length: 2500 }, (_, id) =>
       JSON.stringify({ id, list: Array(id % 5).fill(id % 10) }),

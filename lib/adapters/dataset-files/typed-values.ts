@@ -2,6 +2,7 @@
 import { isUtf8 } from "node:buffer";
 
 export function decimalText(unscaled: bigint, scale: number): string {
+  if (Math.abs(scale) > 1000) throw new Error("A decimal has an impossible scale");
   if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
   return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
+import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
 import { messageOf, Refusal } from "@/lib/core/errors";
 import { withUnpacked } from "./bytes";
@@ -64,10 +65,13 @@ export function withArchive<T>(
         async *read(name) {
           const entry = entries.get(name);
           if (!entry) return;
+          let checksum = 0;
           for await (const bytes of await open(entry)) {
             file.signal?.throwIfAborted();
+            checksum = crc32(bytes, checksum);
             yield bytes;
           }
+          if (checksum !== entry.crc32) throw new Error("An entry does not match its checksum");
         },
       });
     } catch (error) {

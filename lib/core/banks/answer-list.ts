@@ -64,9 +64,11 @@ export function examSections(lines: ExamLine[]): ExamSection[] {
     if (!heading || (heading[1] ? !inline.length : opensOptions)) continue;
     const end = listEnd(lines, at + 1);
     const listed = lines.slice(at + 1, end).flatMap((entry, index) => keysIn(entry, lines[at + index + 2]));
-    if (inline.length + listed.length === 0) continue;
-    sections.push({ lines: lines.slice(start, at), keys: [...inline, ...listed] });
-    [start, at] = [end, end];
+    if (inline.length + listed.length > 0) {
+      sections.push({ lines: lines.slice(start, at), keys: [...inline, ...listed] });
+      start = end;
+    }
+    at = end;
   }
   // With no heading, the list is whatever numbers and letters end the file.
   const rest = lines.slice(start);

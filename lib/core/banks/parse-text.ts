@@ -24,7 +24,7 @@ export function parseText(
   text: string,
   format: BankFormat = formatOf(text),
 ): ParsedBank & { format: BankFormat } {
-  const lines = text.replace(FENCED, "\n$1").split(/\r*\n|\r/);
+  const lines = text.replace(FENCED, "\n$1").split(/\r{0,2}\n|\r/);
   if (format === "moodle-xml") return { format, ...parseMoodleXml(lines) };
   if (format === "gift") return { format, ...parseGift(lines) };
   const { aiken, ...parsed } = parseTextExam(lines);

@@ -84,7 +84,7 @@ function keyColumns(sample: TableRow[], mapping: Mapping, candidates: number[]):
 export function recogniseColumns(headers: string[], sample: TableRow[], given: BankOptions): Recognition {
   const at = (name: string) => columnNamed(headers, name);
   const hasWords = (column: number) =>
-    sample.some(({ cells }) => !/^\s*\w?[\d.\s-]*$/.test(cells[column] ?? ""));
+    sample.some(({ cells }) => !/^\w?[\d.\s-]*$/.test(cells[column]?.trim() ?? ""));
   const called = columnsCalled("question", headers);
   const question = given.questionColumn
     ? at(given.questionColumn)

@@ -7,6 +7,7 @@ import { tableReader } from "./table-entries";
 /** How many rows are looked at to recognise a table, and how many of them may lie above its header. */
 export const SAMPLE_ROWS = 200;
 const TITLE_ROWS = 30;
+const MOST_COLUMNS = 1000;
 
 export interface RecognisedTable extends Recognition {
   /** The line of the first row below the header. */
@@ -46,7 +47,7 @@ function headerless(first: TableRow, head: TableRow[], given: BankOptions): Reco
 
 /** Finds a bank's header among the first rows of a table, and what its columns hold. */
 export function recogniseTable(rows: TableRow[], given: BankOptions): RecognisedTable | undefined {
-  const head = rows.slice(0, SAMPLE_ROWS);
+  const head = rows.slice(0, SAMPLE_ROWS).map((row) => ({ ...row, cells: row.cells.slice(0, MOST_COLUMNS) }));
   const first = firstTableRow(head);
   if (!first) return undefined;
   for (const header of head.slice(0, TITLE_ROWS)) {

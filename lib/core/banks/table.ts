@@ -30,10 +30,14 @@ export function firstTableRow(head: TableRow[]): TableRow | undefined {
 /** Names for a header's cells, trimmed and all different. A nameless column is called by its number. */
 export function columnNames(cells: string[]): string[] {
   const names = new Set<string>();
+  const copies = new Map<string, number>();
   for (const [index, cell] of cells.entries()) {
     const base = cell.trim() || `column ${index + 1}`;
     let name = base;
-    for (let copy = 1; names.has(name); copy++) name = `${base}.${copy}`;
+    while (names.has(name)) {
+      copies.set(base, (copies.get(base) ?? 0) + 1);
+      name = `${base}.${copies.get(base)}`;
+    }
     names.add(name);
   }
   return [...names];
