@@ -43,11 +43,15 @@ type ButtonLinkProps = ButtonLook & Omit<ComponentProps<"a">, "ref"> & { href: s
 
 /** With `download` it is a plain link, for files that a route serves. */
 export function ButtonLink({ variant, size, className, icon, children, ...props }: ButtonLinkProps) {
-  const Anchor = props.download ? "a" : Link;
-  return (
-    <Anchor className={classesOf({ variant, size, className })} {...props}>
-      {icon}
-      {children}
-    </Anchor>
-  );
+  const anchor = {
+    className: classesOf({ variant, size, className }),
+    ...props,
+    children: (
+      <>
+        {icon}
+        {children}
+      </>
+    ),
+  };
+  return props.download ? <a {...anchor} /> : <Link prefetch={false} {...anchor} />;
 }

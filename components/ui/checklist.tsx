@@ -45,11 +45,17 @@ export function Checklist({ options, chosen, onChange, ...field }: ChecklistProp
             value={search}
             onChange={(event) => setSearch(event.target.value)}
             onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-            className="control -ml-2 min-h-8 w-48 py-1"
+            className="control -ml-2 min-h-8 w-36 py-1"
           />
         )}
-        <span className="grow text-muted text-xs">
+        <span className="min-w-0 flex-1 truncate text-muted text-xs">
           {chosen.length} of {options.length} chosen
+          {options.length > LONG_LIST &&
+            chosen.length > 0 &&
+            `: ${options
+              .filter(({ value }) => chosen.includes(value))
+              .map(({ label }) => label)
+              .join(", ")}`}
         </span>
         {open.length > 1 && (
           <Button variant="ghost" size="sm" onClick={() => choose(open, !allChosen)}>
@@ -61,7 +67,7 @@ export function Checklist({ options, chosen, onChange, ...field }: ChecklistProp
         {shown.map(({ value, label, mark, aside, hint, disabled }) => (
           <label
             key={value}
-            className="flex gap-3 px-3 py-2.5 has-enabled:cursor-pointer has-checked:bg-brand-soft/50 has-enabled:hover:bg-page"
+            className="flex gap-3 px-3 py-2 has-enabled:cursor-pointer has-checked:bg-brand-soft/50 has-enabled:hover:bg-page"
           >
             <input
               type="checkbox"
@@ -71,15 +77,19 @@ export function Checklist({ options, chosen, onChange, ...field }: ChecklistProp
               onChange={(event) => choose([value], event.target.checked)}
             />
             <span className="min-w-0 grow">
-              <span
-                className={`wrap-anywhere flex items-center gap-2 font-medium ${disabled ? "text-muted" : "text-strong"}`}
-              >
+              <span className="flex items-center gap-2">
                 {mark}
-                {label}
+                <span className={`wrap-anywhere grow font-medium ${disabled ? "text-muted" : "text-strong"}`}>
+                  {label}
+                </span>
+                <span className="flex shrink-0 items-center gap-1.5 text-muted text-xs">{aside}</span>
               </span>
-              {hint && <span className="block text-muted text-xs">{hint}</span>}
+              {hint && (
+                <span className={`text-muted text-xs ${chosen.includes(value) ? "block" : "line-clamp-1"}`}>
+                  {hint}
+                </span>
+              )}
             </span>
-            {aside && <span className="flex shrink-0 items-start gap-1.5 text-muted text-xs">{aside}</span>}
           </label>
         ))}
         {shown.length === 0 && <p className="px-3 py-4 text-muted">Nothing found.</p>}

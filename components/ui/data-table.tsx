@@ -19,6 +19,8 @@ export interface Column<Row> {
   sortValue?: (row: Row) => string | number | null | undefined;
   align?: "right";
   className?: string;
+  /** Stays in view while a wide table scrolls sideways. */
+  pinned?: boolean;
   /** Lays out the header around its sort button, to add a tooltip or a control. */
   wrapHeader?: (button: ReactNode) => ReactNode;
 }
@@ -80,10 +82,10 @@ export function DataTable<Row extends RowData>({
   });
   if (rows.length === 0 && empty) return empty;
 
-  const layout = ({ align }: Column<Row>) =>
-    `px-3 first:pl-5 last:pr-5 ${align ? "text-right tabular-nums" : ""}`;
+  const layout = ({ align, pinned }: Column<Row>) =>
+    `px-3 first:pl-5 last:pr-5 ${align ? "text-right tabular-nums" : ""} ${pinned ? "sticky left-0 z-10 bg-surface" : ""}`;
   return (
-    <Table aria-label={label} className="relative print:overflow-visible">
+    <Table aria-label={label} className="relative isolate rounded-lg print:overflow-visible">
       <TableHead>
         <TableRow className="border-b">
           {columns.map((column) => {
@@ -99,14 +101,14 @@ export function DataTable<Row extends RowData>({
                 {direction.icon}
               </button>
             ) : (
-              column.header
+              <span className="inline-flex min-h-6 items-center">{column.header}</span>
             );
             return (
               <TableHeaderCell
                 key={column.id}
                 scope="col"
                 aria-sort={direction.name}
-                className={`py-2.5 text-muted text-xs aria-[sort]:text-strong ${layout(column)}`}
+                className={`py-2.5 align-bottom text-muted text-xs aria-[sort]:text-strong ${layout(column)}`}
               >
                 {column.wrapHeader ? column.wrapHeader(heading) : heading}
               </TableHeaderCell>
@@ -116,7 +118,7 @@ export function DataTable<Row extends RowData>({
       </TableHead>
       <TableBody>
         {table.getRowModel().rows.map((row) => (
-          <TableRow key={row.id} className="break-inside-avoid hover:bg-page/60">
+          <TableRow key={row.id} className="break-inside-avoid">
             {columns.map((column) => (
               <TableCell
                 key={column.id}

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 /** Names and values in two columns. A fact without a value is left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
   return (
-    <dl className="grid grid-cols-[auto_1fr] gap-x-5 gap-y-1.5">
+    <dl className="grid grid-cols-[auto_1fr] empty:hidden gap-x-5 gap-y-1.5">
       {Object.entries(facts)
         .filter(([, value]) => value || value === 0)
         .map(([name, value]) => (

@@ -25,13 +25,14 @@ interface FormProps<Data> extends ActionOptions<Data> {
   resetOnSuccess?: boolean;
   /** Shows a refusal in a way of its own; where it returns nothing, the usual way applies. */
   renderError?: (error: ActionError) => ReactNode;
+  onChange?: (form: FormData) => void;
   className?: string;
   children: ReactNode;
 }
 
 /** A form that keeps what was typed, and puts each error beside the field that it names. */
 export function Form<Data>(props: FormProps<Data>) {
-  const { action, onSuccess, success, resetOnSuccess, renderError, className, children } = props;
+  const { action, onSuccess, success, resetOnSuccess, renderError, onChange, className, children } = props;
   const form = useRef<HTMLFormElement>(null);
   const [fieldNames, setFieldNames] = useState<string[]>([]);
   const { run, pending, error, data } = useAction(action, {
@@ -45,7 +46,7 @@ export function Form<Data>(props: FormProps<Data>) {
 
   useEffect(() => {
     if (!error) return;
-    form.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+    form.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
     form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
   }, [error]);
 
@@ -53,6 +54,7 @@ export function Form<Data>(props: FormProps<Data>) {
     <form
       ref={form}
       method="post"
+      onChange={onChange && (({ currentTarget }) => onChange(new FormData(currentTarget)))}
       className={className ?? "space-y-4"}
       // Not React's `action`, which empties the fields even after a refusal.
       onSubmit={(event) => {

@@ -38,12 +38,32 @@ export function formatScore(metric: string, value: number): string {
   });
 }
 
+/** A signed difference of two scores, such as "+1.2" for percentage points. */
+export function formatDifference(metric: string, value: number): string {
+  const size = formatScore(metric, Math.abs(value)).replace("%", "");
+  return Number.parseFloat(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
+}
+
+export function formatP(p: number): string {
+  return p < 0.001 ? "<0.001" : p.toFixed(3);
+}
+
+/** Whether a metric can be averaged with other tasks' and ranked on. */
+export function isAveraged({ metric, higherIsBetter }: { metric: string; higherIsBetter: boolean }): boolean {
+  return higherIsBetter && isShare(metric);
+}
+
 /** Each verdict without its evidence, which can quote a task's labels and keys. */
 export const VERDICT_WORDING: Record<Verdict["kind"], { label: string; meaning: string }> = {
   incomplete: { label: "Incomplete", meaning: "Some questions got no reply, so the score is not ranked." },
   no_answer: {
     label: "Often no answer",
     meaning: "Many replies gave no valid answer, so the score may understate what the model knows.",
+  },
+  off_labels: {
+    label: "Off the labels",
+    meaning:
+      "The model put little probability on the answer labels, so it may not have understood the format.",
   },
   one_answer: { label: "One answer", meaning: "The model gave nearly always the same answer." },
   baseline: {

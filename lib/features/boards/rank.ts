@@ -27,7 +27,9 @@ export function rankRows(tasks: BoardTask[], rows: Pick<BoardRow, "model" | "cel
   }));
   const values = scored.flatMap(({ average }) => average?.value ?? []);
   const rankOf = (value: number) => 1 + values.filter((other) => other > value + SAME).length;
+  const scoresIn = ({ cells }: Pick<BoardRow, "cells">) =>
+    cells.filter(({ state }) => state === "scored").length;
   return scored
     .map((row) => ({ ...row, rank: row.average && rankOf(row.average.value) }))
-    .sort((a, b) => (a.rank ?? rows.length + 1) - (b.rank ?? rows.length + 1));
+    .sort((a, b) => (a.rank ?? rows.length + 1) - (b.rank ?? rows.length + 1) || scoresIn(b) - scoresIn(a));
 }

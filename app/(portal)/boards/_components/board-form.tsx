@@ -96,7 +96,11 @@ export function BoardForm({
           <Checklist
             label="Users"
             {...list("userIds")}
-            options={choices.users.map(({ id, name, email }) => ({ value: id, label: name, hint: email }))}
+            options={choices.users.map(({ id, name, email }) => ({
+              value: id,
+              label: name,
+              hint: email !== name && email,
+            }))}
           />
         </div>
       </Card>

@@ -10,7 +10,7 @@ export default async function NewBoardPage() {
     <>
       <PageHeader
         title="New board"
-        description="A board shows chosen scores to a chosen audience, and never shows them a question."
+        description="A board shows the scores that you choose to the people that you choose. It reveals no question."
         back={{ href: "/leaderboard", label: "Leaderboard" }}
       />
       <BoardForm choices={choices} />

@@ -2,7 +2,7 @@ import type { Interval } from "@/components/scores/score";
 import type { BoardModel, BoardRow, BoardTask } from "@/lib/features/boards/schemas";
 
 const COLORS = 8;
-const DASHES = [undefined, "7 4", "2 4"];
+const DASHES = [undefined, "8 3", "2 3", "8 3 2 3"];
 
 export interface Series {
   model: BoardModel;

@@ -6,5 +6,5 @@ export function describeQuestions({ sampled, questions }: BoardColumn): string {
 }
 
 export function describeColumn(column: BoardColumn): string {
-  return `${describeQuestions(column)} · ${describeSetUp(column)} · version ${column.version}`;
+  return `${describeQuestions(column)} · ${describeSetUp(column)} · v${column.version}`;
 }

@@ -19,7 +19,7 @@ export function ScoreBars({ tasks, series }: ChartProps) {
                   <span className="truncate text-xs">{model.name}</span>
                   <div className="relative h-5 rounded bg-subtle">
                     <div
-                      className="h-full rounded opacity-60"
+                      className="h-full rounded opacity-70"
                       style={{ width: percent(score.value), background: color }}
                     />
                     <div

@@ -46,12 +46,13 @@ export function ScoreRadar({ tasks, series }: ChartProps) {
   const data = tasks.map(({ title, name }, place) => ({ label: title ?? name, place }));
   return (
     <ResponsiveContainer>
-      <RadarChart data={data} outerRadius="86%">
+      <RadarChart data={data} outerRadius="84%">
         <PolarGrid stroke="var(--color-control)" strokeOpacity={0.4} />
         <PolarAngleAxis
           dataKey="label"
           tick={{ fill: "var(--color-body)", fontSize: 12 }}
           tickLine={false}
+          tickSize={14}
           axisLine={false}
           tickFormatter={(label: string) =>
             label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label

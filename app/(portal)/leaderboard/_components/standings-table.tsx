@@ -22,7 +22,9 @@ function explained(details: ReactNode, note: string) {
 function taskColumn(task: BoardTask, place: number, view: View): Column<BoardRow> {
   return {
     id: `task:${task.name}`,
-    header: <span className="max-w-40 truncate">{task.title ?? task.name}</span>,
+    header: (
+      <span className="line-clamp-2 max-w-32 whitespace-normal text-right">{task.title ?? task.name}</span>
+    ),
     wrapHeader: explained(
       <TaskDetails task={task} />,
       task.higherIsBetter ? describeQuestions(task.column) : "Lower is better",
@@ -63,7 +65,8 @@ export function StandingsTable({ standings: { tasks, rows }, view }: { standings
     {
       id: "model",
       header: "Model",
-      className: "min-w-52 align-top",
+      className: "min-w-56 align-top",
+      pinned: true,
       sortValue: ({ model }) => model.name,
       cell: ({ model }) => <ModelName model={model} />,
     },
@@ -73,7 +76,7 @@ export function StandingsTable({ standings: { tasks, rows }, view }: { standings
   return (
     <DataTable
       label="Leaderboard"
-      columns={columns}
+      columns={averaged.length ? columns : columns.filter(({ id }) => id !== "rank" && id !== "average")}
       rows={rows}
       rowKey={({ model }) => model.id}
       initialSort={{ id: "average", desc: true }}

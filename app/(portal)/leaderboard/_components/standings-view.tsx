@@ -1,6 +1,7 @@
 "use client";
 
 import { count } from "@/components/scores/set-up";
+import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { ModelKindMark } from "@/components/ui/model-kind-mark";
 import type { Standings } from "@/lib/features/boards/schemas";
@@ -15,6 +16,15 @@ export function StandingsView({ standings }: { standings: Standings }) {
   const someUnranked = averaged.length > 0 && standings.rows.some(({ rank }) => rank === null);
   return (
     <div className="space-y-6" aria-busy={view.pending}>
+      {someUnranked && standings.rows.every(({ rank }) => rank === null) && (
+        <Callout tone="neutral">
+          No model is ranked, because none has a score in every task. Leave some out under{" "}
+          <a href="#tasks-shown" className="link">
+            Tasks shown
+          </a>
+          .
+        </Callout>
+      )}
       <Card flush>
         <StandingsTable standings={standings} view={view} />
         <div className="flex flex-wrap gap-x-5 gap-y-1.5 border-t px-5 py-3 text-muted text-xs">
@@ -27,7 +37,7 @@ export function StandingsView({ standings }: { standings: Standings }) {
           </p>
         </div>
       </Card>
-      <div className="grid items-start gap-6 xl:grid-cols-[1fr_24rem]">
+      <div className="grid items-start gap-6 xl:grid-cols-[1fr_26rem]">
         {averaged.length > 0 && <ScoreChart tasks={averaged} rows={standings.rows} />}
         <TaskChooser tasks={standings.tasks} view={view} />
       </div>

@@ -17,7 +17,7 @@ import type { ModelSummary, UnclearedServer } from "@/lib/features/models/schema
 import type { TaskSummary } from "@/lib/features/tasks/schemas";
 import { modelOption, taskOptions } from "./options";
 import { PromptPreview } from "./prompt-preview";
-import { SettingsFields } from "./settings-fields";
+import { SettingsFields, settingsIn } from "./settings-fields";
 
 interface EvaluationFormProps {
   models: ModelSummary[];
@@ -44,7 +44,11 @@ export function EvaluationForm({ models, tasks, initial }: EvaluationFormProps) 
   const closeHold = chosenTasks.some((task) => task.closeHold);
 
   function start(form: FormData) {
-    return startEvaluation({ ...chosen, ...settings, judge: form.get("judge")?.toString() || undefined });
+    return startEvaluation({
+      ...chosen,
+      ...settingsIn(form),
+      judge: form.get("judge")?.toString() || undefined,
+    });
   }
 
   return (
@@ -52,6 +56,7 @@ export function EvaluationForm({ models, tasks, initial }: EvaluationFormProps) 
       <Form
         action={start}
         onSuccess={({ id }) => router.push(`/evaluations/${id}`)}
+        onChange={(form) => setSettings(settingsIn(form))}
         renderError={clearanceRefusal}
         className="min-w-0 space-y-6"
       >
@@ -91,13 +96,10 @@ export function EvaluationForm({ models, tasks, initial }: EvaluationFormProps) 
                 ))}
               </SelectField>
             )}
-            <SettingsFields
-              settings={settings}
-              onChange={(change) => setSettings({ ...settings, ...change })}
-            />
+            <SettingsFields settings={settings} />
           </div>
         </Card>
-        <div className="flex items-center gap-4">
+        <div className="sticky bottom-(--banner) z-10 -mx-1 flex items-center gap-4 border-t bg-page px-1 py-3">
           <SubmitButton icon={<Play />}>Start evaluation</SubmitButton>
           <span className="text-muted">
             {count(chosen.models.length, "model")} on {count(chosen.tasks.length, "task")}

@@ -47,7 +47,7 @@ export function taskOptions(tasks: TaskSummary[]): ChecklistOption[] {
       aside: (
         <>
           {task.closeHold && <CloseHoldBadge />}
-          <span className="py-0.5">{sizeOf(task)}</span>
+          {sizeOf(task)}
         </>
       ),
     }));

@@ -2,14 +2,18 @@ import { CheckboxField, SelectField, TextField } from "@/components/ui/field";
 import { METHOD_DESCRIPTIONS, METHOD_LABELS, METHODS } from "@/lib/core/scoring/methods";
 import type { EvaluationSettings } from "@/lib/features/evaluations/schemas";
 
-interface SettingsFieldsProps {
-  settings: EvaluationSettings;
-  onChange: (change: EvaluationSettings) => void;
+export function settingsIn(form: FormData): EvaluationSettings {
+  const numberIn = (name: string) => (form.get(name) ? Number(form.get(name)) : undefined);
+  return {
+    limit: numberIn("limit"),
+    shots: numberIn("shots"),
+    method: METHODS.find((method) => method === form.get("method")),
+    chat: form.get("chat") ? form.get("chat") === "chat" : undefined,
+    rotate: form.has("rotate") || undefined,
+  };
 }
 
-const numberIn = ({ value }: HTMLInputElement) => (value === "" ? undefined : Number(value));
-
-export function SettingsFields({ settings, onChange }: SettingsFieldsProps) {
+export function SettingsFields({ settings }: { settings: EvaluationSettings }) {
   return (
     <>
       <TextField
@@ -19,7 +23,6 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps) {
         min={1}
         placeholder="All questions"
         hint="For each task, spread over its subjects. The same size gives the same questions."
-        onChange={({ target }) => onChange({ limit: numberIn(target) })}
       />
       <TextField
         label="Examples"
@@ -29,7 +32,6 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps) {
         max={100}
         placeholder="The task's own number"
         hint="Solved questions shown before each question."
-        onChange={({ target }) => onChange({ shots: numberIn(target) })}
       />
       <SelectField
         label="Method"
@@ -39,7 +41,6 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps) {
             ? METHOD_DESCRIPTIONS[settings.method]
             : "The preview names each task's method, and says why."
         }
-        onChange={({ target }) => onChange({ method: METHODS.find((method) => method === target.value) })}
       >
         <option value="">Automatic</option>
         {METHODS.map((method) => (
@@ -52,7 +53,6 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps) {
         label="Prompt form"
         name="chat"
         hint="Chat messages pass through the model's own template."
-        onChange={({ target }) => onChange({ chat: target.value ? target.value === "chat" : undefined })}
       >
         <option value="">Automatic</option>
         <option value="text">Exact text</option>
@@ -63,7 +63,6 @@ export function SettingsFields({ settings, onChange }: SettingsFieldsProps) {
         label="Rotate the options"
         name="rotate"
         hint="Asks each question once for every option, to reveal a model that follows position and not content."
-        onChange={({ target }) => onChange({ rotate: target.checked || undefined })}
       />
     </>
   );

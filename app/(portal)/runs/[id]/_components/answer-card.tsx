@@ -19,13 +19,21 @@ function withOption({ choices, options }: AuditedAnswer, text: string): string {
 export function AnswerCard({ answer, shots }: { answer: AuditedAnswer; shots: number }) {
   const { label, tone, icon } = STATE_LOOKS[answer.state];
   const { reply, shotsUsed } = answer;
+  const written = answer.choices === null;
+  const repeatsReply =
+    written && reply?.method === "generate" && reply.generations[0]?.text.trim() === answer.answer?.trim();
+  const key = (
+    <span className="whitespace-pre-wrap">
+      {answer.targets.map((target) => withOption(answer, target)).join("\n")}
+    </span>
+  );
   const measured =
     answer.state === "scored" ? Object.entries(answer.metrics).filter(([metric]) => isShare(metric)) : [];
   return (
     <Card className="break-inside-avoid">
       <article
         aria-label={`Question ${answer.index + 1}`}
-        className="grid gap-x-10 gap-y-4 md:grid-cols-[3fr_2fr]"
+        className={`grid gap-x-10 gap-y-3 ${answer.top.length ? "md:grid-cols-[3fr_2fr]" : "md:grid-cols-2"}`}
       >
         <div className="min-w-0 space-y-3">
           <div className="flex flex-wrap items-center gap-2 text-muted text-xs">
@@ -48,12 +56,15 @@ export function AnswerCard({ answer, shots }: { answer: AuditedAnswer; shots: nu
           <p className="wrap-anywhere whitespace-pre-wrap text-strong leading-relaxed">
             {answer.text.trim()}
           </p>
+          {written && <Facts facts={{ Key: key }} />}
         </div>
         <div className="min-w-0 space-y-4 md:row-span-2">
           <Facts
             facts={{
-              Key: answer.targets.map((target) => withOption(answer, target)).join("; "),
-              Answer: answer.answer !== null && withOption(answer, answer.answer),
+              Key: !written && key,
+              Answer: answer.answer !== null && !repeatsReply && (
+                <span className="whitespace-pre-wrap">{withOption(answer, answer.answer)}</span>
+              ),
               ...Object.fromEntries(
                 measured.map(([metric, value]) => [metricLabel(metric), formatScore(metric, value)]),
               ),

@@ -12,16 +12,17 @@ interface Bar {
   text: string;
   share: number;
   figure: string;
-  mark: "key" | "valid" | null;
+  mark: "key" | "valid" | "choice" | "other";
 }
 
-const MARKS: Record<"key" | "valid", ReactNode> = {
+const MARKS: Partial<Record<Bar["mark"], ReactNode>> = {
   key: <Badge tone="success">Key</Badge>,
   valid: <Badge tone="info">Valid</Badge>,
 };
-const COLORS = { key: "emerald", valid: "brand", other: "gray" } as const;
+const COLORS = { key: "emerald", valid: "brand", choice: "brand", other: "gray" } as const;
 
 function Bars({ caption, bars }: { caption: string; bars: Bar[] }) {
+  const wordy = bars.some(({ text }) => text.length > 10);
   return (
     <table className="w-full text-xs">
       <caption className="pb-1 text-left font-medium text-muted">{caption}</caption>
@@ -31,15 +32,15 @@ function Bars({ caption, bars }: { caption: string; bars: Bar[] }) {
           <tr key={place} className="h-6.5">
             <th
               scope="row"
-              className={`wrap-anywhere min-w-16 py-0.5 pr-3 text-left font-mono font-normal ${mark ? "text-strong" : "text-muted"}`}
+              className={`wrap-anywhere min-w-14 py-0.5 pr-3 text-left font-normal ${mark === "other" ? "text-muted" : "text-strong"}`}
             >
               {text}
             </th>
-            <td className={text.length > 14 ? "w-1/4" : "w-1/2"}>
-              <ProgressBar value={share * 100} color={COLORS[mark ?? "other"]} className="*:bg-subtle!" />
+            <td className={wordy ? "w-1/4" : "w-3/5"}>
+              <ProgressBar value={share * 100} color={COLORS[mark]} className="*:bg-subtle!" />
             </td>
-            <td className="w-14 whitespace-nowrap pl-2 text-right tabular-nums">{figure}</td>
-            <td className="w-14 pl-2">{mark && MARKS[mark]}</td>
+            <td className="w-14 min-w-14 whitespace-nowrap pl-2 text-right tabular-nums">{figure}</td>
+            <td className="w-14 min-w-14 pl-2">{MARKS[mark]}</td>
           </tr>
         ))}
       </tbody>
@@ -56,7 +57,7 @@ export function TopTokens({ answer: { top, targets } }: { answer: AuditedAnswer 
       text: visibleToken(token),
       share,
       figure: share < 0.001 ? "<0.1%" : `${(share * 100).toFixed(1)}%`,
-      mark: valid ? mark : null,
+      mark: valid ? mark : "other",
     };
   });
   return <Bars caption="Most probable first tokens" bars={bars} />;
@@ -72,7 +73,7 @@ export function ChoiceLikelihoods({ answer, reply }: { answer: AuditedAnswer; re
       text: answer.choices?.[place] ?? answer.targets[place] ?? "",
       share: answer.choices ? (weights[place] ?? 0) / total : Math.exp(logprobs[place] ?? 0),
       figure: choice ? choice.logprob.toFixed(2) : "lower",
-      mark: answer.keys.includes(place) ? "key" : null,
+      mark: answer.keys.includes(place) ? "key" : "choice",
     }),
   );
   return <Bars caption="Log-likelihood of each choice" bars={bars} />;
