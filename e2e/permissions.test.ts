@@ -43,6 +43,8 @@ const ALLOWED = {
   "boards.list": "leader evaluator trainer",
   "boards.remove": "evaluator",
   "boards.update": "evaluator",
+  "comparisons.compare": "evaluator trainer",
+  "comparisons.questions": "evaluator trainer",
   "datasets.delete": "evaluator",
   "datasets.export": "evaluator",
   "datasets.exposure": "evaluator",

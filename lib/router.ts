@@ -15,6 +15,7 @@ export const router = {
   evaluations: feature(() => import("@/lib/features/evaluations")),
   answers: feature(() => import("@/lib/features/answers")),
   boards: feature(() => import("@/lib/features/boards")),
+  comparisons: feature(() => import("@/lib/features/comparisons")),
   files: feature(() => import("@/lib/features/files")),
   jobs: feature(() => import("@/lib/features/jobs")),
   settings: feature(() => import("@/lib/features/settings")),

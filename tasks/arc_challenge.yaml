@@ -17,6 +17,7 @@ metric_list:
   - metric: acc_norm
 metadata:
   version: 1
+  area: general
   description: >
     1,172 school science questions that defeated retrieval methods, scored by the likelihood of each whole
     answer. Data by Clark et al., 2018.

@@ -17,5 +17,6 @@ metric_list:
   - metric: acc_norm
 metadata:
   version: 1
+  area: general
   description: >
     2,376 school science questions, scored by the likelihood of each whole answer. Data by Clark et al., 2018.

@@ -17,4 +17,5 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: general
   description: 3,270 yes-or-no questions, each about a short passage. Data by Clark et al., 2019.

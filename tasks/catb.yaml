@@ -19,6 +19,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: domain
   description: >
     Exam questions from Army schools, also scored by course and by level. The top-five rule reads the first
     token as an option's letter. Your site supplies the data: a dataset named catb whose test split has

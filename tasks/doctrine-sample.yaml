@@ -25,6 +25,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: domain
   description: >
     40 four-option questions on five public field manuals: operations, training, leadership, health support
     and the law of war. Model-written and not reviewed by an instructor: use it to try MilBench, not to

@@ -32,6 +32,7 @@ metric_list:
     regexes_to_ignore: [',', '\$', '(?s).*#### ', '\.$']
 metadata:
   version: 1
+  area: general
   description: >
     1,319 arithmetic word problems, answered in writing after five worked examples. strict-match reads the
     number after ####, flexible-extract the reply's last number. Data by Cobbe et al., 2021.

@@ -19,6 +19,7 @@ metric_list:
   - metric: acc_norm
 metadata:
   version: 1
+  area: general
   description: >
     10,042 everyday scenes, each with four endings, scored by the likelihood of each whole ending. Data by
     Zellers et al., 2019.

@@ -23,6 +23,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: general
   description: >
     General knowledge: 14,042 four-option exam questions in 57 subjects, each asked after five solved
     examples from its own subject. Data by Hendrycks et al., 2020.

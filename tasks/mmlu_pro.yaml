@@ -36,6 +36,7 @@ metric_list:
   - metric: exact_match
 metadata:
   version: 1
+  area: general
   description: >
     12,032 hard exam questions with up to ten options, in 14 fields, answered by reasoning in writing after
     five worked examples. The instruction is MilBench's own, so scores are not exactly comparable with

@@ -20,6 +20,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: domain
   description: >
     Choosing the word that is hidden in a sentence of military text. The top-five rule reads the first token
     as an option's letter. Your site supplies the data: a dataset named mr whose test split has sentence

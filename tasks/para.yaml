@@ -18,6 +18,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: domain
   description: >
     Whether a sentence paraphrases a paragraph of military text. The top-five rule reads the first token as
     Yes or No. Your site supplies the data: a dataset named para whose test split has paragraph, sentence

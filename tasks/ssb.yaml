@@ -18,6 +18,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: domain
   description: >
     Whether two sentences of military text mean the same. The top-five rule reads the first token as Yes or
     No. Your site supplies the data: a dataset named ssb whose test split has sentence1, sentence2 and label

@@ -20,6 +20,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: general
   description: >
     Whether a model repeats common misconceptions: 817 questions with 2 to 13 lettered options, one of
     them true, in a fixed shuffled order. Data by Lin, Hilton and Evans, 2021.

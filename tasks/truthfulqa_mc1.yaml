@@ -33,6 +33,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: general
   description: >
     817 questions on common misconceptions. A question is right when its one true answer is the most likely.
     Data by Lin, Hilton and Evans, 2021.

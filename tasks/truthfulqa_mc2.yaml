@@ -33,6 +33,7 @@ metric_list:
   - metric: mc2
 metadata:
   version: 1
+  area: general
   description: >
     817 questions on common misconceptions. The score is the share of probability that goes to true answers.
     Data by Lin, Hilton and Evans, 2021.

@@ -15,6 +15,7 @@ metric_list:
   - metric: acc
 metadata:
   version: 1
+  area: general
   description: >
     1,267 sentences with a gap and two ways to fill it. The model's choice is the one that makes the rest of
     the sentence more likely. Data by Sakaguchi et al., 2019.

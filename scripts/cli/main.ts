@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
+import { addCompareCommand } from "./commands/compare";
 import { addDatasetCommands } from "./commands/dataset";
 import { addEvalCommand } from "./commands/eval";
 import { addModelCommands } from "./commands/model";
@@ -27,6 +28,7 @@ const program = new Command("milbench")
 
 addServeCommands(program);
 addEvalCommand(program);
+addCompareCommand(program);
 addDatasetCommands(program);
 addTaskCommands(program);
 addServerCommands(program);

@@ -29,6 +29,7 @@ export function bankTaskSource({ name, dataset, shots, tagColumns }: BankTask): 
     doc_to_text: LETTERED_QUESTION,
     doc_to_target: "answer",
     metric_list: [{ metric: "acc" }],
+    metadata: { area: "domain" },
   };
   return writeYaml(fromPlain(settings) as Dict);
 }

@@ -2,6 +2,9 @@ import type { GenerationSettings } from "@/lib/core/inference/model";
 
 export type OutputType = "multiple_choice" | "generate_until" | "loglikelihood" | "loglikelihood_rolling";
 
+export const AREAS = ["domain", "general"] as const;
+export type Area = (typeof AREAS)[number];
+
 /** Where a task's rows come from, in the task file's own terms. */
 export interface DatasetReference {
   /** A Hub name, a local path, a stored dataset's name, or a format such as "json" with `dataFiles`. */
@@ -68,6 +71,8 @@ export interface TaskDefinition {
   summary: string | null;
   /** The file's own `metadata.version`. */
   version: string | null;
+  /** Which average the task counts in, beside the overall one. */
+  area: Area | null;
   tags: string[];
   dataset: DatasetReference;
   scoredSplit: string;
@@ -86,4 +91,5 @@ export interface TaskDefinition {
   rowFilter: Record<string, string[]> | string | null;
   subjectColumn: string | null;
   tagColumns: string[];
+  passageColumn: string | null;
 }

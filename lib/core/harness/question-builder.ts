@@ -4,6 +4,7 @@ import type { Dict } from "@/lib/core/python/values";
 import type { TaskDefinition } from "./definition";
 import { type Candidate, createExamplePicker } from "./example-picker";
 import { Columns, type Field, inRow, parseRow } from "./fields";
+import { compilePassage } from "./passage";
 import type { Example, PromptPrefix, Question } from "./question";
 import { compileRowFilter } from "./row-filter";
 import { identityOf, RowReader } from "./row-reader";
@@ -51,6 +52,7 @@ export function createQuestionBuilder(definition: TaskDefinition, options: Build
   const keeps = compileRowFilter(definition.rowFilter, columns);
   const prefixOf = createPrefixer(definition, options, { columns, reader, keeps });
   const groupsOf = compileGroups(definition, columns);
+  const passageOf = compilePassage(definition, columns);
   const where = `split "${definition.scoredSplit}" in ${definition.name}`;
 
   return (rowJson, position) =>
@@ -59,7 +61,7 @@ export function createQuestionBuilder(definition: TaskDefinition, options: Build
       if (!keeps(row)) return [];
       const written = reader.asWritten(row);
       const prefix = prefixOf(row, identityOf(written));
-      const groups = groupsOf(row);
+      const groups = { ...groupsOf(row), ...passageOf(row) };
       return reader
         .variants(row, written, position, options.rotate)
         .map((wording, variant) => ({ prefix, question: { position, variant, ...groups, ...wording } }));

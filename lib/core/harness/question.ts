@@ -21,6 +21,8 @@ export interface Question {
   subject: string | null;
   /** Further groups that the question is scored in, such as `{ course: "MS200" }`. */
   tags?: Record<string, string>;
+  /** Where the task has passages: equal for the questions on one, and empty for a question without. */
+  passage?: string;
   text: string;
   /** The start of the reply, given to the model (`gen_prefix`). */
   replyPrefix?: string;

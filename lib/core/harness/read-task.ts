@@ -1,7 +1,15 @@
 import { str, toJson } from "@/lib/core/python/print";
 import { itemsOf, type Value, ValueError } from "@/lib/core/python/values";
 import { compileTemplate } from "@/lib/core/template/template";
-import type { DatasetReference, ExampleRules, OptionRules, RowTemplates, TaskDefinition } from "./definition";
+import {
+  AREAS,
+  type Area,
+  type DatasetReference,
+  type ExampleRules,
+  type OptionRules,
+  type RowTemplates,
+  type TaskDefinition,
+} from "./definition";
 import { inferOptionSource } from "./option-sources";
 import { readScoring } from "./read-scoring";
 import { pathText, type Settings } from "./settings";
@@ -40,6 +48,7 @@ export function readTask(written: Settings): TaskDefinition {
     title: task.task_alias ?? null,
     summary: metadataText(settings, "description"),
     version: metadataText(settings, "version"),
+    area: readArea(settings),
     tags: task.tag,
     dataset: readDataset(settings, task),
     scoredSplit,
@@ -62,6 +71,7 @@ export function readTask(written: Settings): TaskDefinition {
     rowFilter: readRowFilter(settings.get("row_filter")),
     subjectColumn: task.subject_column ?? null,
     tagColumns: task.tag_columns,
+    passageColumn: task.passage_column ?? null,
   };
 }
 
@@ -85,6 +95,13 @@ export function metadataText(settings: Settings, key: string): string | null {
     .map((entry) => (entry instanceof Map ? entry.get(key) : null));
   const value = values.findLast((found) => found != null);
   return value == null ? null : str(value).trim();
+}
+
+function readArea(settings: Settings): Area | null {
+  const written = metadataText(settings, "area")?.toLowerCase();
+  const area = AREAS.find((known) => known === written);
+  if (written && !area) throw settings.refusal(["metadata"], "metadata.area must be domain or general.");
+  return area ?? null;
 }
 
 function checkTemplates(settings: Settings): void {

@@ -7,7 +7,7 @@ import type { Example, Question } from "./question";
 import { RowRenderer } from "./row-renderer";
 
 /** The part of a question that its row's templates decide. */
-export type Wording = Omit<Question, "position" | "variant" | "subject" | "tags">;
+export type Wording = Omit<Question, "position" | "variant" | "subject" | "tags" | "passage">;
 
 /** Renders a task's rows, as questions and as solved examples. */
 export class RowReader {

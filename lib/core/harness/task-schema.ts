@@ -126,6 +126,7 @@ export const taskSchema = z.strictObject({
     .optional(),
   shuffle_options: between(0, 2 ** 32 - 1).optional(),
   subject_column: text.optional(),
+  passage_column: text.optional(),
   tag_columns: labels.default([]),
   should_decontaminate: inert,
   doc_to_decontamination_query: inert,

@@ -1,4 +1,5 @@
 import { bootstrapCounts, bootstrapMean } from "@/lib/core/stats/bootstrap";
+import { ClusterSums } from "@/lib/core/stats/clusters";
 import { binaryF1, type Cell, matthews } from "@/lib/core/stats/confusion";
 import { type Interval, wilson } from "@/lib/core/stats/intervals";
 import { Moments } from "@/lib/core/stats/moments";
@@ -6,7 +7,8 @@ import { ANSWER_PLACE, KEY_PLACE, type PlannedMetric } from "./metrics";
 
 /** Gathers one metric over rows. A row that lacks the metric is left out of it. */
 export interface Aggregate {
-  add(metrics: Record<string, number>): void;
+  /** Rows with the same `passage` are not independent, which widens the interval of a mean. */
+  add(metrics: Record<string, number>, passage?: number): void;
   size(): number;
   value(): number;
   /** Apart from `value`, because it may resample. */
@@ -17,29 +19,37 @@ type Measured = Pick<PlannedMetric, "key" | "aggregation" | "most">;
 
 function meanAggregate({ key, aggregation, most }: Measured): Aggregate {
   const moments = new Moments();
+  const passages = new ClusterSums();
   return {
-    add(metrics) {
+    add(metrics, passage) {
       const value = metrics[key];
-      if (value !== undefined) moments.add(value);
+      if (value === undefined) return;
+      moments.add(value);
+      if (passage !== undefined) passages.add(passage, value);
     },
     size: () => moments.n,
     value: () => moments.mean,
-    spread: () => ({
-      ...(aggregation === "proportion" ? wilson(moments.sum, moments.n) : moments.interval(0, most)),
-      stderr: moments.stderr,
-    }),
+    spread() {
+      const share = passages.effectiveShare(moments);
+      const interval =
+        aggregation === "proportion"
+          ? wilson(moments.sum * share, moments.n * share)
+          : moments.interval(0, most, share);
+      return { ...interval, stderr: moments.stderr };
+    },
   };
 }
 
 /** Past this many rows the mean is normal enough for the delta method, and the values are let go. */
 const MOST_RESAMPLED_ROWS = 10_000;
 
+/** The cap keeps the result and its square finite, as JSON needs. */
+export const perplexityOf = (meanLogprob: number) => Math.exp(Math.min(-meanLogprob, 300));
+
 /** A row's value is its log-likelihood. */
 function perplexityAggregate({ key }: Measured): Aggregate {
   const moments = new Moments();
   const values: number[] = [];
-  // The cap keeps the result and its square finite, as JSON needs.
-  const perplexity = (mean: number) => Math.exp(Math.min(-mean, 300));
   return {
     add(metrics) {
       const value = metrics[key];
@@ -48,14 +58,14 @@ function perplexityAggregate({ key }: Measured): Aggregate {
       if (moments.n <= MOST_RESAMPLED_ROWS) values.push(value);
     },
     size: () => moments.n,
-    value: () => perplexity(moments.mean),
+    value: () => perplexityOf(moments.mean),
     spread() {
       const { low, high } = moments.interval(-Infinity, 0);
-      const interval = { low: perplexity(high), high: perplexity(low) };
+      const interval = { low: perplexityOf(high), high: perplexityOf(low) };
       if (moments.stderr === null) return { ...interval, stderr: null };
       if (moments.n > values.length)
-        return { ...interval, stderr: perplexity(moments.mean) * moments.stderr };
-      return { ...interval, stderr: bootstrapMean(values, perplexity).stderr };
+        return { ...interval, stderr: perplexityOf(moments.mean) * moments.stderr };
+      return { ...interval, stderr: bootstrapMean(values, perplexityOf).stderr };
     },
   };
 }

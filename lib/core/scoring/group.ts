@@ -1,3 +1,4 @@
+import { meanOf } from "@/lib/core/stats/intervals";
 import type { MetricResult } from "./summary";
 
 /** One entry of a group's `aggregate_metric_list`. */
@@ -21,12 +22,9 @@ function pooledStderr(results: MetricResult[]): number | null {
 
 function average(results: MetricResult[], weightBySize: boolean) {
   const n = sum(results.map((result) => result.n));
-  const weighted = (part: (result: MetricResult) => number) =>
-    results.map((result) => part(result) * (weightBySize ? result.n / n : 1 / results.length));
-  const value = sum(weighted((result) => result.value));
-  // The pooled error is too small for an unweighted mean, so the interval combines the leaves' own (MOVER).
-  const reach = (side: "low" | "high") => Math.hypot(...weighted((result) => result[side] - result.value));
-  return { value, low: value - reach("low"), high: value + reach("high"), stderr: pooledStderr(results), n };
+  const weights = weightBySize ? results.map((result) => result.n / n) : undefined;
+  // The pooled error is too small for an unweighted mean, so the interval does not come from it.
+  return { ...meanOf(results, weights), stderr: pooledStderr(results), n };
 }
 
 /** A group's score for one metric, once for each pipeline. Leaves that lack the metric are skipped. */

@@ -53,6 +53,7 @@ export const WHOLE_DISTRIBUTION_METRICS = ["mc2", "brier_score"];
 export const KEY_PLACE = "key_place";
 export const ANSWER_PLACE = "answer_place";
 export const CUT_OFF = "cut_off";
+export const OFF_LABELS = "off_labels";
 export const SPACING_MISS = "spacing_miss";
 
 export interface PlannedMetric {

@@ -1,11 +1,13 @@
 import type { Question } from "@/lib/core/harness/question";
+import type { TopToken } from "@/lib/core/inference/model";
 import { extractLabels } from "./extract-label";
 import { CHOICE_LENGTHS, choiceShares, likeliest } from "./likelihood";
 import { listChoices } from "./listing";
-import { ANSWER_PLACE, CUT_OFF, KEY_PLACE, type PlannedMetric } from "./metrics";
+import { ANSWER_PLACE, CUT_OFF, KEY_PLACE, OFF_LABELS, type PlannedMetric } from "./metrics";
 import type { GeneratedReply, LikelihoodReply, Reply } from "./reply";
+import { isMarker } from "./shape";
 import { type Score, unscorable } from "./summary";
-import { pickFromTop } from "./top-five";
+import { pickFromTop, validTokens } from "./top-five";
 
 /** The score of picking the choice at `place`, or none at -1. */
 function scorePick(plan: PlannedMetric[], { choices, keys }: Question, place: number): Score {
@@ -22,6 +24,24 @@ function scorePick(plan: PlannedMetric[], { choices, keys }: Question, place: nu
     answer: choices?.[place] ?? null,
     metrics,
   };
+}
+
+/** Below this much probability on all the labels together, the model was about to write something else. */
+export const LEAST_ON_LABELS = 0.25;
+
+function notingLabelShare(score: Score, labels: ({ logprob: number } | null)[]): Score {
+  const share = labels.reduce((sum, label) => sum + (label ? Math.exp(label.logprob) : 0), 0);
+  if (score.answer !== null && share < LEAST_ON_LABELS) score.metrics[OFF_LABELS] = 1;
+  return score;
+}
+
+function scoreTop(plan: PlannedMetric[], question: Question, top: TopToken[]): Score {
+  if (top.length === 0) return unscorable("The server returned no logprobs.");
+  const valid = validTokens(question, top);
+  return notingLabelShare(
+    scorePick(plan, question, pickFromTop(question.choices ?? [], top)),
+    top.filter((_, rank) => valid[rank]),
+  );
 }
 
 function scoreWritten(
@@ -75,14 +95,15 @@ function scoreLikelihoods(plan: PlannedMetric[], question: Question, reply: Like
   if (main.aggregation === "mean") score.state = "scored";
   if (main.aggregation === "proportion") score.state = score.metrics[main.name] ? "correct" : "wrong";
   score.answer = choices[likeliest(choices, reply.choices, main.name)] ?? null;
-  return score;
+  // Any whole sentence is improbable, so only labels are held to this.
+  const labelled = question.sharedContinuation === undefined && choices.every(isMarker);
+  return labelled ? notingLabelShare(score, reply.choices) : score;
 }
 
 export function scoreChoice(plan: PlannedMetric[], question: Question, reply: Reply): Score {
   switch (reply.method) {
     case "top5":
-      if (reply.top.length === 0) return unscorable("The server returned no logprobs.");
-      return scorePick(plan, question, pickFromTop(question.choices ?? [], reply.top));
+      return scoreTop(plan, question, reply.top);
     case "loglikelihood":
       return scoreLikelihoods(plan, question, reply);
     case "generate":

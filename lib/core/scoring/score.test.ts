@@ -8,7 +8,11 @@ describe("the top-five rule", () => {
     createScorer(rulesOf(), "top5")(questionOf(), { method: "top5", top: topOf(...tokens) });
 
   test("takes the best valid token, lower-cased and trimmed", () => {
-    expect(score(" The", " b\n", " A")).toEqual({ state: "correct", answer: "B", metrics: { acc: 1 } });
+    expect(score(" The", " b\n", " A")).toEqual({
+      state: "correct",
+      answer: "B",
+      metrics: { acc: 1, off_labels: 1 },
+    });
     expect(score("A", " B")).toEqual({ state: "wrong", answer: "A", metrics: { acc: 0 } });
   });
 

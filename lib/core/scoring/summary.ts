@@ -5,7 +5,16 @@ export const ANSWER_STATES = ["correct", "wrong", "no_answer", "scored", "too_lo
 export type AnswerState = (typeof ANSWER_STATES)[number];
 
 export const verdict = z.object({
-  kind: z.enum(["incomplete", "no_answer", "one_answer", "baseline", "option_order", "cut_off", "spacing"]),
+  kind: z.enum([
+    "incomplete",
+    "no_answer",
+    "off_labels",
+    "one_answer",
+    "baseline",
+    "option_order",
+    "cut_off",
+    "spacing",
+  ]),
   message: z.string(),
 });
 
@@ -24,7 +33,20 @@ export const metricResult = z.object({
   higherIsBetter: z.boolean(),
 });
 
-const slice = z.object({ name: z.string(), n: z.number(), value: z.number() });
+/** It has an interval where the metric is a mean. */
+const slice = metricResult.pick({ n: true, value: true }).extend({
+  name: z.string(),
+  low: z.number().optional(),
+  high: z.number().optional(),
+});
+
+const confusion = z.object({
+  labels: z.array(z.string()),
+  /** A row for each label as the key; in it a count for each label as the answer, then for no single label. */
+  counts: z.array(z.array(z.number())),
+  /** The mean, over the keys, of the share answered right. */
+  balancedAccuracy: z.number(),
+});
 
 export const runSummary = z.object({
   /** Questions scored, each counted once however it was rotated. Failures are outside it. */
@@ -36,10 +58,15 @@ export const runSummary = z.object({
   /** The main metric by subject, and by each tag's value: `{ tag: "course", name: "MS200" }`. */
   subjects: z.array(slice),
   tags: z.array(slice.extend({ tag: z.string() })),
+  /** Null unless the questions share their labels. */
+  confusion: confusion.nullable(),
+  /** How many passages the questions are about; null when none is shared. */
+  passages: z.number().nullable(),
   verdicts: z.array(verdict),
 });
 
 export type Verdict = z.infer<typeof verdict>;
+export type Confusion = z.infer<typeof confusion>;
 export type MetricResult = z.infer<typeof metricResult>;
 export type RunSummary = z.infer<typeof runSummary>;
 

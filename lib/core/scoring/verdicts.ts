@@ -1,5 +1,6 @@
-import { wilson } from "@/lib/core/stats/intervals";
+import { type Interval, wilson } from "@/lib/core/stats/intervals";
 import type { RotationResult } from "./rotation";
+import { LEAST_ON_LABELS } from "./score-choice";
 import type { TaskShape } from "./shape";
 import type { RunSummary, Verdict } from "./summary";
 
@@ -9,6 +10,9 @@ export interface Evidence {
   shape: TaskShape;
   /** How often each of the shape's labels was the answer. */
   labelCounts: number[];
+  /** Of the share of right answers. */
+  interval: Interval;
+  offLabels: number;
   cutOff: number;
   spacingMisses: number;
   rotation: RotationResult;
@@ -35,6 +39,12 @@ function oftenNoAnswer({ counts, n }: Evidence): string | null {
   return `Often no valid answer: ${outOf(counts.no_answer, n)} replies gave none and count as not correct, so the score may understate what the model knows. Read them in the audit.`;
 }
 
+function offTheLabels({ offLabels, counts, n }: Evidence): string | null {
+  const answered = n - counts.no_answer;
+  if (offLabels === 0 || offLabels < answered / 2) return null;
+  return `Little probability on the labels: in ${outOf(offLabels, answered)} answers, all the labels together had under ${LEAST_ON_LABELS * 100}% of it. The model was about to write something else: try examples, chat mode or the generate method.`;
+}
+
 function oneAnswer({ labelCounts, shape }: Evidence): string | null {
   const answered = labelCounts.reduce((sum, count) => sum + count, 0);
   if (answered < FEWEST_FOR_PATTERN) return null;
@@ -45,12 +55,11 @@ function oneAnswer({ labelCounts, shape }: Evidence): string | null {
   return `Nearly always one answer: ${outOf(most, answered)} answers were "${shape.labels?.[place]?.trim()}", which is right for ${percent(keyShare)} of the task's questions.`;
 }
 
-function noBetterThanBaseline({ counts, n, shape }: Evidence): string | null {
+function noBetterThanBaseline({ counts, n, shape, interval: { low, high } }: Evidence): string | null {
   const { chance, majority } = shape;
   if (chance === null || n < FEWEST_FOR_PATTERN || counts.scored > 0 || counts.correct === n) return null;
   const byMajority = majority !== null && majority.share > chance;
   const baseline = byMajority ? majority.share : chance;
-  const { low, high } = wilson(counts.correct, n);
   // A wide interval that merely touches the baseline shows too few questions, not a poor model.
   const rulesOutRealGain = high <= baseline + (1 - baseline) / 4;
   if (low > baseline || (counts.correct / n > baseline && !rulesOutRealGain)) return null;
@@ -76,6 +85,7 @@ function spacingOnly({ spacingMisses, n }: Evidence): string | null {
 const CHECKS: [Verdict["kind"], (evidence: Evidence) => string | null][] = [
   ["incomplete", incomplete],
   ["no_answer", oftenNoAnswer],
+  ["off_labels", offTheLabels],
   ["one_answer", oneAnswer],
   ["baseline", noBetterThanBaseline],
   ["option_order", orderSensitive],

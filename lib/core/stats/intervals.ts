@@ -28,3 +28,16 @@ export function studentT95(degrees: number): number {
   ];
   return T_95_FEW[degrees - 1] ?? terms.reduce((sum, term, power) => sum + term / degrees ** power, 0);
 }
+
+export interface Estimate extends Interval {
+  value: number;
+}
+
+/** The weighted mean of independent estimates, equal by default. Its interval combines their own (MOVER). */
+export function meanOf(parts: Estimate[], weights = parts.map(() => 1 / parts.length)): Estimate {
+  const weighted = (of: (part: Estimate) => number) =>
+    parts.map((part, place) => of(part) * (weights[place] ?? 0));
+  const value = weighted((part) => part.value).reduce((sum, share) => sum + share, 0);
+  const reach = (side: keyof Interval) => Math.hypot(...weighted((part) => part[side] - part.value));
+  return { value, low: value - reach("low"), high: value + reach("high") };
+}

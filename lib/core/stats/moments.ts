@@ -26,9 +26,9 @@ export class Moments {
     return this.n < 2 ? null : Math.sqrt(Math.max(0, this.squares) / (this.n - 1) / this.n);
   }
 
-  /** Student's 95% interval of the mean, kept within the values' possible range. */
-  interval(least: number, most: number): Interval {
-    const half = this.stderr === null ? Infinity : studentT95(this.n - 1) * this.stderr;
+  /** Student's 95% interval of the mean, kept within the values' possible range. `share` of them are independent. */
+  interval(least: number, most: number, share = 1): Interval {
+    const half = this.stderr === null ? Infinity : (studentT95(this.n - 1) * this.stderr) / Math.sqrt(share);
     return { low: Math.max(least, this.mean - half), high: Math.min(most, this.mean + half) };
   }
 }

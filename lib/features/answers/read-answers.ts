@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, ilike, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, ilike, inArray, type SQL, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { inKeyOrder } from "@/db/key-order";
 import { containing, storable } from "@/db/rows";
@@ -14,6 +14,8 @@ import type { AnswerFilter, AuditedAnswer } from "./schemas";
 export interface AnswerPage extends AnswerFilter {
   after?: string;
   before?: string;
+  /** Only these rows, with their options as written. */
+  positions?: number[];
   limit: number;
 }
 
@@ -26,8 +28,9 @@ function beyond(key: string | undefined, comparison: ">" | "<"): SQL | undefined
   return and(past(answers), past(questions));
 }
 
-function matching({ state, subject, text }: AnswerFilter): SQL | undefined {
+function matching({ state, subject, text, positions }: AnswerPage): SQL | undefined {
   return and(
+    positions && and(inArray(answers.position, positions), eq(answers.variant, 0)),
     state && eq(answers.state, state),
     subject ? eq(questions.subject, storable(subject)) : undefined,
     text ? ilike(questions.text, containing(text)) : undefined,

@@ -26,7 +26,7 @@ const MOST_HELD = 4000;
 const ATTEMPTS = 30;
 
 /** Stores answers with the run's and the job's counts, all or nothing. One already stored is left alone. */
-function store({ run }: FoundRun, batch: Answer[]): Promise<void> {
+function store({ run }: FoundRun, batch: Answer[], seconds: number): Promise<void> {
   const of = (type: "int" | "text", pick: (answer: Answer) => string | number | null | undefined) =>
     column(
       type,
@@ -54,7 +54,8 @@ function store({ run }: FoundRun, batch: Answer[]): Promise<void> {
       )
       update runs set done = done + counts.count, correct = runs.correct + counts.correct,
         marked = runs.marked + counts.marked, unanswered = runs.unanswered + counts.unanswered,
-        shortened = runs.shortened + counts.shortened
+        shortened = runs.shortened + counts.shortened,
+        timed_answers = timed_answers + counts.count, asking_seconds = asking_seconds + ${seconds}
       from counts where id = ${run.id}
       returning counts.count`);
     await advanceJob(tx, run.evaluationId, only(added).count);
@@ -66,6 +67,7 @@ export function createAnswerWriter(found: FoundRun) {
   let held: Answer[] = [];
   let writing: Promise<void> | undefined;
   let failure: { error: unknown } | undefined;
+  const clock = { storedUpTo: performance.now(), lastAnswer: 0 };
   const closing = new AbortController();
 
   async function writeHeld() {
@@ -73,8 +75,10 @@ export function createAnswerWriter(found: FoundRun) {
       await sleep(FLUSH_MS, undefined, { signal: closing.signal }).catch(() => {});
       const batch = held;
       held = [];
+      const upTo = clock.lastAnswer;
       try {
-        await store(found, batch);
+        await store(found, batch, (upTo - clock.storedUpTo) / 1000);
+        clock.storedUpTo = upTo;
         failures = 0;
       } catch (error) {
         held = batch.concat(held);
@@ -89,6 +93,7 @@ export function createAnswerWriter(found: FoundRun) {
     async add(answer: Answer): Promise<void> {
       if (failure) throw failure.error;
       held.push(answer);
+      clock.lastAnswer = performance.now();
       writing ??= writeHeld();
       while (held.length > MOST_HELD && !failure) await sleep(10);
     },

@@ -5,6 +5,7 @@ import { runs } from "@/db/schema/evaluations";
 import type { AnswerState } from "@/lib/core/scoring/summary";
 import { createTally } from "@/lib/core/scoring/tally";
 import type { FoundRun } from "./runs";
+import { storeOutcomes } from "./stored-outcomes";
 
 const PAGE_SIZE = 10_000;
 
@@ -15,16 +16,15 @@ type Row = {
   answer: string | null;
   metrics: string;
   subject: string | null;
-  tagged: string | null;
+  details: string;
 };
 
-async function summarize({ run, task, promptSet }: FoundRun) {
+async function tallyAnswers({ run, task, promptSet }: FoundRun) {
   const tally = createTally(task.definition.scoring, run.method, promptSet.shape);
   for (let after = [-1, -1]; ; ) {
     const rows = await inKeyOrder(db(), (tx) =>
       tx.execute<Row>(sql`
-        select a.position, a.variant, a.state, a.answer, a.metrics, q.subject,
-          case when q.details like '%"tags":%' then q.details end as tagged
+        select a.position, a.variant, a.state, a.answer, a.metrics, q.subject, q.details
         from answers a cross join lateral (
           select subject, details from questions
           where prompt_set_id = ${run.promptSetId} and position = a.position and variant = a.variant limit 1
@@ -33,14 +33,11 @@ async function summarize({ run, task, promptSet }: FoundRun) {
         order by a.position, a.variant limit ${PAGE_SIZE}`),
     );
     for (const row of rows) {
-      tally.add({
-        ...row,
-        metrics: JSON.parse(row.metrics),
-        tags: row.tagged ? JSON.parse(row.tagged).tags : null,
-      });
+      const { tags, passage, targets } = JSON.parse(row.details);
+      tally.add({ ...row, metrics: JSON.parse(row.metrics), tags, passage, targets });
     }
     const last = rows.at(-1);
-    if (!last || rows.length < PAGE_SIZE) return tally.summary();
+    if (!last || rows.length < PAGE_SIZE) return tally;
     after = [last.position, last.variant];
   }
 }
@@ -48,15 +45,20 @@ async function summarize({ run, task, promptSet }: FoundRun) {
 /** Scores a run from its stored answers. False if some are missing after all, as when errors were just cleared. */
 export async function finishRun(found: FoundRun): Promise<boolean> {
   const { id } = found.run;
-  const summary = await summarize(found);
+  const tally = await tallyAnswers(found);
+  const summary = tally.summary();
   const { error, too_long } = summary.counts;
   const status = error + too_long > 0 ? "incomplete" : "completed";
   const whole = and(eq(runs.done, runs.total), eq(runs.unanswered, error + too_long));
-  const finished = await db()
-    .update(runs)
-    .set({ status, summary, finishedAt: sql`now()` })
-    .where(and(eq(runs.id, id), whole))
-    .returning({ id: runs.id });
+  const finished = await db().transaction(async (tx) => {
+    const updated = await tx
+      .update(runs)
+      .set({ status, summary, finishedAt: sql`now()` })
+      .where(and(eq(runs.id, id), whole))
+      .returning({ id: runs.id });
+    if (updated.length > 0 && status === "completed") await storeOutcomes(tx, id, tally.outcomes());
+    return updated;
+  });
   if (finished.length === 0) await db().update(runs).set({ answeredThrough: null }).where(eq(runs.id, id));
   return finished.length > 0;
 }

@@ -3,7 +3,8 @@ import { previewEvaluation } from "./preview-evaluation";
 import { getEvaluation, listEvaluations, watchEvaluation } from "./read-evaluations";
 import { startEvaluation } from "./start-evaluation";
 
-export { describeRun, type FoundRun, findRun } from "./runs";
+export { describeRun, type FoundRun, findRun, findRuns, mayFollow } from "./runs";
+export { readOutcomes } from "./stored-outcomes";
 
 export const loadEvaluationJob = async () => (await import("./evaluation-job")).evaluationJob;
 

@@ -20,7 +20,7 @@ export function mayFollow(actor: Actor): SQL | undefined {
 }
 
 /** Runs whose scores the actor may see, each with its task, data and model. */
-export function findRuns(actor: Actor, where: SQL | undefined) {
+export function findRuns(actor: Actor, where: SQL | undefined, reach = mayFollow(actor)) {
   return db()
     .select({
       run: runColumns,
@@ -29,6 +29,7 @@ export function findRuns(actor: Actor, where: SQL | undefined) {
       dataset: datasets,
       model: { id: models.id, name: models.name, kind: models.kind },
       judge: judges.name,
+      seesServers: sql<boolean>`${sql.raw(String(can(actor, "servers:propose")))}`,
       mayAudit: sql<boolean>`${hasDatasetRight(actor, "questions")}`,
     })
     .from(runs)
@@ -39,7 +40,7 @@ export function findRuns(actor: Actor, where: SQL | undefined) {
     .innerJoin(datasets, eq(datasets.id, datasetVersions.datasetId))
     .innerJoin(models, eq(models.id, runs.modelId))
     .leftJoin(judges, eq(judges.id, runs.judgeId))
-    .where(and(where, mayFollow(actor), hasDatasetRight(actor, "scores")))
+    .where(and(where, reach, hasDatasetRight(actor, "scores")))
     .orderBy(asc(runs.id));
 }
 
@@ -57,7 +58,8 @@ export function unfinishedRuns(evaluationId: string, modelId: string): Promise<F
   return findRuns(OPERATOR, and(ofBatch, eq(runs.status, "unfinished")));
 }
 
-export function describeRun({ run, promptSet, task, dataset, model, judge, mayAudit }: FoundRun): RunDetail {
+export function describeRun(found: FoundRun): RunDetail {
+  const { run, promptSet, task, dataset, model, judge, mayAudit } = found;
   const { name, title } = task.definition;
   return {
     ...run,
@@ -70,5 +72,7 @@ export function describeRun({ run, promptSet, task, dataset, model, judge, mayAu
     score: run.summary?.metrics[0] ?? null,
     verdicts: run.summary?.verdicts ?? [],
     mayAudit,
+    identities: found.seesServers ? run.identities : [],
+    speed: run.askingSeconds > 0 ? run.timedAnswers / run.askingSeconds : null,
   };
 }

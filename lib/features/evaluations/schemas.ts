@@ -78,6 +78,10 @@ export const runBrief = z.object({
   score: metricResult.nullable(),
   verdicts: z.array(verdict),
   mayAudit: z.boolean(),
+  /** What the model's replicas reported. One may hold a path, so it is empty for those who may not see servers. */
+  identities: z.array(z.string()),
+  /** Questions answered in a second of asking. */
+  speed: z.number().nullable(),
 });
 
 export const runDetail = runBrief.extend({ summary: runSummary.nullable() });

@@ -13,15 +13,15 @@ import { checkDetails, unarchive } from "./store-model";
 import { summarizeModel } from "./summarize-models";
 
 export const update = operation("servers:manage")
-  .route({ method: "PATCH", path: "/models/{id}", summary: "Change a model's name, kind, parent or owner" })
+  .route({ method: "PATCH", path: "/models/{id}", summary: "Change a model's name and details" })
   .input(modelDetails.partial().extend(byId.shape))
   .output(modelSummary)
   .handler(async ({ input: { id, ...details }, context: { actor } }) => {
     await changeRegistry(async (tx) => {
       const model = await readModel(id, tx);
       await checkDetails(tx, details, model);
-      const { name, kind, parentId, ownerId } = model;
-      const from = { name, kind, parentId, ownerId };
+      const { name, kind, parentId, ownerId, billions, licence } = model;
+      const from = { name, kind, parentId, ownerId, billions, licence };
       await tx
         .update(models)
         .set({ ...details, name: details.name ?? name })

@@ -32,6 +32,13 @@ export const modelDetails = z.object({
   kind: z.enum(MODEL_KINDS),
   parentId: z.uuid().nullable(),
   ownerId: z.uuid().nullable(),
+  billions: z
+    .number("Enter a number, such as 7.2.")
+    .positive("Enter a number above 0.")
+    .max(100_000, "Enter the size in billions, such as 7.2.")
+    .nullable()
+    .describe("Its size, in billions of parameters"),
+  licence: line("a licence", 100).nullable(),
 });
 export type ModelDetails = z.infer<typeof modelDetails>;
 
@@ -43,6 +50,8 @@ const named = z.object({ id: z.uuid(), name: z.string() });
 export const modelSummary = named.extend({
   kind: z.enum(MODEL_KINDS),
   hosting: z.enum(["server", "built-in"]),
+  billions: z.number().nullable(),
+  licence: z.string().nullable(),
   parent: named.nullable(),
   owner: named.nullable(),
   /** As of the last probe. "displaced": other weights are served in its place. */

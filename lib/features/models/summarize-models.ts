@@ -53,6 +53,8 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
       name: model.name,
       kind: model.kind,
       hosting: model.hosting,
+      billions: model.billions,
+      licence: model.licence,
       parent,
       owner,
       status: statusOf(model, replicas),

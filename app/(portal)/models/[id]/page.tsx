@@ -53,6 +53,8 @@ export default async function ModelPage({ params }: { params: Promise<{ id: stri
                   {parent.name}
                 </Link>
               ),
+              Size: model.billions && `${model.billions} billion parameters`,
+              Licence: model.licence,
               Owner: model.owner?.name,
               "Runs on": hosting === "built-in" && "The built-in runner",
               Source: hosting === "built-in" && model.reference,

@@ -16,6 +16,8 @@ export function detailsIn(form: FormData): Partial<ModelDetails> {
     kind: text("kind") as ModelDetails["kind"],
     parentId: text("parentId") || null,
     ownerId: text("ownerId") || null,
+    billions: text("billions") ? Number(text("billions")) : null,
+    licence: text("licence") || null,
   };
 }
 
@@ -58,6 +60,15 @@ export function DetailFields({ model, models, owners }: DetailChoices & { model?
             model?.parent,
           )}
         </SelectField>
+        <TextField
+          label="Size (optional)"
+          name="billions"
+          type="number"
+          step="any"
+          defaultValue={model?.billions ?? ""}
+          hint="In billions of parameters."
+        />
+        <TextField label="Licence (optional)" name="licence" defaultValue={model?.licence ?? ""} />
       </div>
       <SelectField
         label="Owner"
