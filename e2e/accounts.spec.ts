@@ -119,7 +119,7 @@ test("an administrator invites, promotes, unlocks and disables, and the log show
   await page.goto("/admin/audit-log");
   await page.getByLabel("Search").fill(`${email} user.`);
   await button(page, "Search").click();
-  await expect(page.locator("tbody td:nth-child(3)")).toHaveText(
+  await expect(page.locator("tbody td:nth-child(3) span:first-child")).toHaveText(
     ["disable", "unlock", "lock", "set-roles", "set-password", "invite"].map((verb) => `user.${verb}`),
   );
   const [download] = await Promise.all([

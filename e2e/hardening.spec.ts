@@ -4,6 +4,8 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
+import postgres from "postgres";
+import { openPrivateServer } from "@/lib/platform/postgres/private-server";
 import { expect, test, withPortal } from "./support/portal";
 
 let tls;
@@ -95,4 +97,29 @@ test("an upload larger than Next.js would buffer arrives whole", async () => {
   expect(
     await (await rest.send("/files?name=large.bin", { method: "POST", body: Buffer.alloc(size) })).json(),
   ).toMatchObject({ size });
+});
+
+test("a stream's events arrive as they happen, and stop when its user signs out", async ({ page }) => {
+  const user = await portal.signInAs(page, "evaluator");
+  const database = await openPrivateServer(portal.home);
+  const sql = postgres(database.url);
+  // A job that was never queued stays live for as long as the test needs.
+  const [job] =
+    await sql`insert into jobs (kind, input, attended, created_by) values ('none', '{}', false, ${user.id}) returning id`;
+  await sql.end();
+  await database.release();
+
+  await page.evaluate((id) => {
+    const events = new EventSource(`/api/v1/jobs/${id}/events`);
+    for (const name of ["message", "error"]) {
+      events.addEventListener(name, ({ data }) => {
+        if (data) document.body.dataset[name] = data;
+      });
+    }
+  }, job.id);
+  await expect(page.locator("body")).toHaveAttribute("data-message", /queued/);
+  const otherTab = await page.context().newPage();
+  await otherTab.goto(page.url());
+  await otherTab.getByRole("button", { name: "Sign out" }).click();
+  await expect(page.locator("body")).toHaveAttribute("data-error", /unauthenticated/, { timeout: 5000 });
 });

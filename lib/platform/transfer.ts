@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { toOperationError } from "./operation-errors";
 
 export interface Upload {
   /** The length that the sender declared, if it did. */
@@ -25,7 +26,10 @@ export class Download extends ReadableStream<Uint8Array> {
     super(
       {
         async pull(controller) {
-          const { done, value } = await pieces.next();
+          const { done, value } = await pieces.next().catch((error) => {
+            // Next.js prints a stream's error as it is, and a raw one may quote a question.
+            throw toOperationError(error, "download");
+          });
           if (done) controller.close();
           else controller.enqueue(typeof value === "string" ? Buffer.from(value) : value);
         },

@@ -281,6 +281,11 @@ describe("with an identity provider", () => {
     });
   });
 
+  test("a reset withdraws the roles that came with the identity", async () => {
+    const user = await actorOf((await arrive("1", "a@example.test", ["staff"])).sessionId);
+    expect((await host.accounts.reset(user)).user).toMatchObject({ roles: [], signsInWith: [] });
+  });
+
   test("neither a matching email address nor an unmapped group lets anyone in", async () => {
     const admin = await member("admin");
     expect(await arrive("2", admin.email, ["staff"])).toEqual({ refused: "email-taken" });

@@ -8,6 +8,7 @@ import { readSettings } from "@/lib/features/settings";
 import { type AuditEntry, recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { changeAccounts, keepingAnAdministrator } from "./administrators";
+import { applyGroups } from "./group-roles";
 import { issueLink, withdrawLinks } from "./links";
 import { usedHashes } from "./password-policy";
 import { account, accountWithLink, email, label, someRoles } from "./schemas";
@@ -101,7 +102,12 @@ export const reset = post(
         oidcIssuer: null,
         oidcSubject: null,
       };
-      const changed = await updateUser(tx, user, { ...blank, ...UNLOCKED });
+      const changed = await applyGroups(
+        tx,
+        actor,
+        await updateUser(tx, user, { ...blank, ...UNLOCKED }),
+        null,
+      );
       return {
         user: await recorded(tx, actor, changed, { action: "user.reset" }),
         link: await issueLink(tx, user.id),

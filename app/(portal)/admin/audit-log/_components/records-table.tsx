@@ -6,11 +6,16 @@ import { type Column, DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import type { AuditRecord } from "@/lib/features/audit-log/schemas";
 
-const SHORT_DETAILS = 140;
+const SHORT_DETAILS = 200;
+
+function textOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(textOf).join(", ") || "none";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
 
 function Details({ details }: Pick<AuditRecord, "details">) {
   const text = Object.entries(details)
-    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .map(([name, value]) => `${name}: ${textOf(value)}`)
     .join(" · ");
   if (text.length <= SHORT_DETAILS) return text;
   return (
@@ -41,15 +46,14 @@ const COLUMNS: Column<AuditRecord>[] = [
   },
   {
     id: "action",
-    header: "Action",
-    className: "whitespace-nowrap! font-mono text-[13px]",
-    cell: ({ action }) => action,
-  },
-  {
-    id: "object",
-    header: "Object",
-    className: "wrap-anywhere min-w-48",
-    cell: (record) => record.objectName ?? record.objectId,
+    header: "Action and object",
+    className: "wrap-anywhere min-w-56",
+    cell: ({ action, objectName, objectId }) => (
+      <>
+        <span className="font-mono text-[13px] text-strong">{action}</span>
+        <span className="block text-muted text-xs">{objectName ?? objectId}</span>
+      </>
+    ),
   },
   {
     id: "outcome",
@@ -59,7 +63,7 @@ const COLUMNS: Column<AuditRecord>[] = [
   {
     id: "details",
     header: "Details",
-    className: "wrap-anywhere min-w-40 text-muted text-xs",
+    className: "wrap-anywhere w-1/3 min-w-40 text-muted text-xs",
     cell: ({ details }) => <Details details={details} />,
   },
 ];
