@@ -144,6 +144,25 @@ test("an evaluation is cancelled and resumed, outlives a lost stream, and retrie
   await expect(page.getByRole("row", { name: "plain" })).toContainText("In another set-up");
 });
 
+test("a close-hold task is refused for an uncleared server, until clearance is asked for and given", async ({
+  page,
+  newPage,
+}) => {
+  await portal.cli("task", "add", writeExam({ name: "midterm", rows: sums(12, 3, 500) }).file);
+  await portal.signInAs(page, "evaluator");
+  await page.goto("/evaluations/new?model=tuned&task=midterm");
+  await page.getByRole("button", { name: "Start evaluation" }).click();
+  await page.getByRole("button", { name: "Ask for clearance" }).click();
+  await expect(page.getByText("Clearance requested")).toBeVisible();
+
+  const administrator = await newPage();
+  await portal.signIn(administrator, account);
+  await administrator.getByRole("button", { name: "it keeps no logs" }).click();
+  await expect(administrator.getByText("Waiting for your decision")).toBeHidden();
+  await page.getByRole("button", { name: "Start evaluation" }).click();
+  await expect(page.getByText("100.0%", { exact: true })).toBeVisible();
+});
+
 test("the theme follows the system until one is chosen, which the first paint then has", async ({ page }) => {
   await portal.signIn(page, account);
   const html = page.locator("html");

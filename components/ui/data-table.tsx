@@ -83,7 +83,7 @@ export function DataTable<Row extends RowData>({
   if (rows.length === 0 && empty) return empty;
 
   const layout = ({ align, pinned }: Column<Row>) =>
-    `px-3 first:pl-5 last:pr-5 ${align ? "text-right tabular-nums" : ""} ${pinned ? "sticky left-0 z-10 bg-surface" : ""}`;
+    `px-3 first:pl-5 last:pr-5 ${align ? "text-right tabular-nums" : ""} ${pinned ? "sticky left-0 z-10 bg-surface bg-clip-padding print:static" : ""}`;
   return (
     <Table aria-label={label} className="relative isolate rounded-lg print:overflow-visible">
       <TableHead>

@@ -23,7 +23,7 @@ function taskColumn(task: BoardTask, place: number, view: View): Column<BoardRow
   return {
     id: `task:${task.name}`,
     header: (
-      <span className="line-clamp-2 max-w-32 whitespace-normal text-right">{task.title ?? task.name}</span>
+      <span className="wrap-break-word max-w-32 whitespace-normal text-right">{task.title ?? task.name}</span>
     ),
     wrapHeader: explained(
       <TaskDetails task={task} />,

@@ -13,12 +13,14 @@ import { useView } from "./use-view";
 export function StandingsView({ standings }: { standings: Standings }) {
   const view = useView();
   const averaged = standings.tasks.filter((task) => task.averaged);
-  const someUnranked = averaged.length > 0 && standings.rows.some(({ rank }) => rank === null);
+  const ranked = standings.rows.filter(({ rank }) => rank !== null).length;
+  const someUnranked = averaged.length > 0 && ranked < standings.rows.length;
   return (
     <div className="space-y-6" aria-busy={view.pending}>
-      {someUnranked && standings.rows.every(({ rank }) => rank === null) && (
+      {someUnranked && ranked <= standings.rows.length / 2 && (
         <Callout tone="neutral">
-          No model is ranked, because none has a score in every task. Leave some out under{" "}
+          Ranked: {ranked} of {count(standings.rows.length, "model")}. The others lack a score in some task,
+          which you can leave out under{" "}
           <a href="#tasks-shown" className="link">
             Tasks shown
           </a>

@@ -1,4 +1,4 @@
-import { Play, RotateCcw, Square, Trophy } from "lucide-react";
+import { CircleStop, Play, RotateCcw, Trophy } from "lucide-react";
 import { cancelEvaluation, resumeEvaluation, retryErrors } from "@/app/(portal)/evaluations/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
@@ -29,7 +29,7 @@ export function Controls({ evaluation: { id, status, runs } }: { evaluation: Eva
       )}
       {live && (
         <ConfirmButton
-          icon={<Square />}
+          icon={<CircleStop />}
           title="Cancel this evaluation?"
           description="The answers so far are kept, and you can resume it later."
           confirmLabel="Cancel evaluation"

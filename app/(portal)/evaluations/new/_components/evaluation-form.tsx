@@ -102,7 +102,8 @@ export function EvaluationForm({ models, tasks, initial }: EvaluationFormProps) 
         <div className="sticky bottom-(--banner) z-10 -mx-1 flex items-center gap-4 border-t bg-page px-1 py-3">
           <SubmitButton icon={<Play />}>Start evaluation</SubmitButton>
           <span className="text-muted">
-            {count(chosen.models.length, "model")} on {count(chosen.tasks.length, "task")}
+            {count(chosen.models.length, "model")} on {count(chosen.tasks.length, "task")},{" "}
+            {settings.limit ? `up to ${count(settings.limit, "question")} each` : "all questions"}
           </span>
         </div>
       </Form>

@@ -1,0 +1,48 @@
+import { PlainTable } from "@/components/ui/plain-table";
+import { formatScore } from "@/lib/core/scoring/display";
+import type { Confusion } from "@/lib/core/scoring/summary";
+
+const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
+
+/** The confusion matrix. Its last column is how the keys fall, and its last row how the answers do. */
+export function AnswerEvidence({
+  confusion: { labels, counts, balancedAccuracy },
+}: {
+  confusion: Confusion;
+}) {
+  const total = sum(counts.flat());
+  const answers = [...labels.map((label) => `Answered ${label.trim()}`), "No single label"];
+  const withShare = (count: number) =>
+    `${count.toLocaleString("en-US")} (${formatScore("acc", count / total)})`;
+  const byKey = counts.map((row, key) => ({
+    key: String(key),
+    cells: [
+      `Key ${labels[key]?.trim()}`,
+      ...row.map((count, answer) =>
+        answer === key ? (
+          <b key="right" className="text-strong">
+            {count.toLocaleString("en-US")} right
+          </b>
+        ) : (
+          count.toLocaleString("en-US")
+        ),
+      ),
+      withShare(sum(row)),
+    ],
+  }));
+  const given = answers.map((_, answer) => withShare(sum(counts.map((row) => row[answer] ?? 0))));
+  return (
+    <>
+      <PlainTable
+        label="Confusion matrix"
+        head={["Questions", ...answers, "All keys"]}
+        rows={[...byKey, { key: "all", cells: ["All answers", ...given, total.toLocaleString("en-US")] }]}
+      />
+      <p className="border-t px-5 py-3">
+        Balanced accuracy is <b className="text-strong">{formatScore("acc", balancedAccuracy)}</b>: each key
+        weighs the same, so always giving one answer scores{" "}
+        {formatScore("acc", 1 / counts.filter((row) => sum(row) > 0).length)}.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+
+interface PlainTableProps {
+  /** Names the table for screen readers. */
+  label: string;
+  head: ReactNode[];
+  /** The first cell of a row is its header. */
+  rows: { key: string; cells: ReactNode[] }[];
+  /** Aligns every column to the left, not only the first. */
+  text?: boolean;
+}
+
+/** A table that does not sort, and so renders on the server and prints whole. It sits well in `<Card flush>`. */
+export function PlainTable({ label, head, rows, text }: PlainTableProps) {
+  const cell = `px-3 py-2 first:pl-5 first:text-left last:pr-5 print:px-1.5 ${text ? "text-left" : "text-right tabular-nums"}`;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table
+    <section aria-label={label} tabIndex={0} className="relative overflow-x-auto print:overflow-visible">
+      <table aria-label={label} className="w-full print:text-xs">
+        <thead>
+          <tr className="border-b text-muted text-xs">
+            {head.map((heading, place) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: a column is its place
+              <th key={place} scope="col" className={`align-bottom font-semibold ${cell}`}>
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="divide-y">
+          {rows.map(({ key, cells: [header, ...cells] }) => (
+            <tr key={key} className="break-inside-avoid">
+              <th scope="row" className={`font-medium text-strong ${cell}`}>
+                {header}
+              </th>
+              {cells.map((content, place) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: a column is its place
+                <td key={place} className={cell}>
+                  {content}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
