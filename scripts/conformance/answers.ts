@@ -10,6 +10,8 @@ const SCORE_TOLERANCE = NEAR_TIE / 4;
 
 const rowName = ({ ours }: Pair) => `${ours.task} row ${ours.index}`;
 const largest = (values: number[]) => Math.max(0, ...values).toFixed(4);
+const withError = (...figures: unknown[]) =>
+  figures.flatMap((figure) => (typeof figure === "number" ? figure.toFixed(6) : [])).join(" ± ");
 
 function checkChoices(label: string, pairs: Pair[]): boolean {
   const rows = pairs.map((pair) => ({ pair, ...compareChoices(pair), off: scoreDifference(pair) }));
@@ -67,13 +69,9 @@ function checkTotals(
     .filter(({ task }) => task === name)
     .map(({ metric, value, stderr }) => {
       const [base, pipeline = "none"] = metric.replace("mc2", "acc").split(",");
-      const [other, otherError] = [
-        Number(theirs[`${base},${pipeline}`]),
-        Number(theirs[`${base}_stderr,${pipeline}`]),
-      ];
-      const equal = Math.abs(value - other) < 1e-9 && !(Math.abs((stderr ?? 0) - otherError) > 1e-9);
-      const line = `  ${metric}: ${value.toFixed(4)} ± ${stderr?.toFixed(4)}; the harness ${other.toFixed(4)} ± ${otherError.toFixed(4)}`;
-      return report(equal || !alike, line);
+      const mine = withError(value, stderr);
+      const other = withError(theirs[`${base},${pipeline}`], theirs[`${base}_stderr,${pipeline}`]);
+      return report(mine === other || !alike, `  ${metric}: ${mine}; the harness ${other}`);
     });
   return passes.length > 0 && passes.every(Boolean);
 }
@@ -94,7 +92,7 @@ export async function checkAnswers(
     } = benchmark;
     const theirs = harness.run({ folder: path.join(folder, "tasks"), task, shots, model });
     for (const { label, flags } of variantsOf(benchmark, folder, shots).slice(0, 1)) {
-      const ours = await milbench.evaluate(["--local", model, ...flags]);
+      const ours = await milbench.evaluate(["--local", harness.inFloat32(model), ...flags]);
       const pairs = pairRows(theirs.rows, ours.samples);
       if (!pairs.every(samePrompt)) passes.push(report(false, `${label}: the prompts differ`));
       const generated = pairs[0]?.theirs.text !== null;

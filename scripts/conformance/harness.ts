@@ -28,6 +28,15 @@ const DOWNLOAD = `
 import sys, huggingface_hub
 print(huggingface_hub.snapshot_download(sys.argv[1], allow_patterns=["*.json", "*.txt", "model*.safetensors"]))`;
 
+const WIDEN = `
+import pathlib, shutil, sys, safetensors.torch as weights
+source, target = map(pathlib.Path, sys.argv[1:])
+draft = target.with_suffix(".partial")
+shutil.copytree(source, draft, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.safetensors"))
+for file in source.glob("*.safetensors"):
+    weights.save_file({name: tensor.float() for name, tensor in weights.load_file(file).items()}, draft / file.name)
+draft.rename(target)`;
+
 /** An installed lm-evaluation-harness. Its replies are kept in `work`, and computed once. */
 export function openHarness(python: string, work: string) {
   const [version = "", root = ""] = execFileSync(python, ["-c", LOCATE], { encoding: "utf8" }).split(/\r?\n/);
@@ -60,6 +69,12 @@ export function openHarness(python: string, work: string) {
     tasksFolder: path.join(root, "tasks"),
     /** The folder of a Hub model, so that both sides read the same files. */
     download: (name: string) => execFileSync(python, ["-c", DOWNLOAD, name], { encoding: "utf8" }).trim(),
+    /** A copy of a model's folder with its weights in float32, since the runner computes in the weights' own precision. */
+    inFloat32(model: string): string {
+      const copy = kept(model, "-float32");
+      if (!fs.existsSync(copy)) execFileSync(python, ["-c", WIDEN, model, copy]);
+      return copy;
+    },
     /** Without a model, only the prompts mean anything. */
     run: (request: { folder: string; task: string; shots: number; model?: string }) =>
       harnessRun.parse(ask({ ...request, cache: request.model && kept(request.model, ".db") })),
