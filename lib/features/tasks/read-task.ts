@@ -7,9 +7,13 @@ import { renameTask } from "@/lib/core/harness/rename-task";
 import { revealQuestions } from "@/lib/features/datasets";
 import { operation } from "@/lib/platform/operation";
 import { readCatalogue } from "./catalogue";
-import { byTaskName, taskDetail } from "./schemas";
+import { byTaskName, type TaskSummary, taskDetail } from "./schemas";
 import { closeHoldIn, describeName, holdsRightToAll } from "./summarize";
 import { listVersions, readVersions } from "./versions";
+
+/** Without its data, nothing tells whether a stored task's examples are close-hold. */
+const isOwnersOnly = ({ shipped, data, mayChange }: TaskSummary) =>
+  !shipped && data === "missing" && !mayChange;
 
 export const getTask = operation("tasks:view")
   .route({ method: "GET", path: "/tasks/{name}", summary: "Describe a task and its versions" })
@@ -24,7 +28,7 @@ export const getTask = operation("tasks:view")
       outputType: task?.definition.scoring.outputType ?? null,
       metrics: task?.definition.scoring.metrics.map((metric) => metric.name) ?? [],
       dataName: task?.stored?.dataset.name ?? (task && summary.wanted?.name) ?? null,
-      mayRead: loads ? await holdsRightToAll(actor, leaves, "questions") : summary.mayChange,
+      mayRead: !isOwnersOnly(summary) && (await holdsRightToAll(actor, leaves, "questions")),
       mayExport: loads && can(actor, "tasks:manage") && (await holdsRightToAll(actor, leaves, "export")),
       versions: await listVersions(actor, name),
     };
@@ -32,9 +36,8 @@ export const getTask = operation("tasks:view")
 
 async function currentSource(actor: Actor, name: string) {
   const { summary, leaves, source } = await describeName(actor, await readCatalogue(), name);
-  if (summary.problem !== null && !summary.mayChange) {
-    // Nothing tells which data a file that does not load is about.
-    throw new Refusal("forbidden", `"${name}" does not load, so only its owner can read its source.`);
+  if (isOwnersOnly(summary)) {
+    throw new Refusal("forbidden", `Until "${name}" loads and has data, only its owner can read its source.`);
   }
   return { source, held: closeHoldIn(leaves) };
 }

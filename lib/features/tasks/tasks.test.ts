@@ -109,6 +109,14 @@ test("editing the operator's task gives no right to data that comes later", asyn
   await expect(resolveTasks(owner, ["shared"])).rejects.toThrow(/its author may not see/);
 });
 
+test("a task that has no data yet shows its source to its owner alone", async () => {
+  const [owner, other] = [await evaluator(), await evaluator()];
+  const source = taskOn("early", "coming");
+  await owner.tasks.create({ source });
+  expect(await owner.tasks.source({ name: "early" })).toEqual({ source });
+  await expect(other.tasks.source({ name: "early" })).rejects.toThrow(/only its owner/);
+});
+
 test("a draft never reads the host's files", async () => {
   const { data } = writeExam();
   const inFiles = `${taskOn("x", "json")}dataset_kwargs: {data_files: {test: ${data}/test.jsonl}}\n`;
