@@ -119,7 +119,7 @@ test("an evaluation is cancelled and resumed, outlives a lost stream, and retrie
 }) => {
   await portal.signIn(page, account);
   await chooseEvaluation(page, ["tuned"]);
-  await page.getByLabel("Examples").fill("2");
+  await page.getByRole("spinbutton", { name: "Examples" }).fill("2");
   const isLast = (prompt) => prompt.includes(bank.at(-1).question);
   server.fail({ with: "hang", when: isLast });
   await page.route("**/evaluations/*/events", (route) => route.abort(), { times: 2 });
@@ -129,7 +129,7 @@ test("an evaluation is cancelled and resumed, outlives a lost stream, and retrie
 
   await page.getByRole("button", { name: "Cancel" }).click();
   await page.getByRole("button", { name: "Cancel evaluation" }).click();
-  await expect(page.getByText("Cancelled")).toBeVisible();
+  await expect(page.getByRole("status").filter({ hasText: "Cancelled" })).toBeVisible();
   server.heal();
   server.fail({ with: 400, when: isLast });
   await page.getByRole("button", { name: "Resume" }).click();
