@@ -97,6 +97,7 @@ CREATE TABLE "dataset_versions" (
 	"splits" text NOT NULL,
 	"origin" text NOT NULL,
 	"bank" text,
+	"repair_of" integer,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "dataset_versions_datasetId_number_unique" UNIQUE("dataset_id","number")
 );
@@ -249,6 +250,37 @@ CREATE TABLE "servers" (
 	CONSTRAINT "servers_url_unique" UNIQUE("url")
 );
 --> statement-breakpoint
+CREATE TABLE "review_decisions" (
+	"dataset_id" uuid NOT NULL,
+	"task_name" text NOT NULL,
+	"row_id" integer NOT NULL,
+	"seen" text NOT NULL,
+	"action" text NOT NULL,
+	"data" text,
+	"why" text,
+	"reviewer" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "review_decisions_dataset_id_task_name_row_id_pk" PRIMARY KEY("dataset_id","task_name","row_id")
+);
+--> statement-breakpoint
+CREATE TABLE "review_queues" (
+	"task_name" text PRIMARY KEY NOT NULL,
+	"dataset_version_id" integer NOT NULL,
+	"definition_hash" text NOT NULL,
+	"run_ids" integer[] NOT NULL,
+	"questions" integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "review_suspects" (
+	"task_name" text NOT NULL,
+	"rank" integer NOT NULL,
+	"position" integer NOT NULL,
+	"kinds" text[] NOT NULL,
+	"reasons" text NOT NULL,
+	"votes" text NOT NULL,
+	CONSTRAINT "review_suspects_task_name_rank_pk" PRIMARY KEY("task_name","rank")
+);
+--> statement-breakpoint
 CREATE TABLE "settings" (
 	"key" text PRIMARY KEY NOT NULL,
 	"value" text NOT NULL
@@ -328,6 +360,9 @@ ALTER TABLE "model_replicas" ADD CONSTRAINT "model_replicas_model_id_models_id_f
 ALTER TABLE "model_replicas" ADD CONSTRAINT "model_replicas_server_id_servers_id_fk" FOREIGN KEY ("server_id") REFERENCES "public"."servers"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "models" ADD CONSTRAINT "models_parent_id_models_id_fk" FOREIGN KEY ("parent_id") REFERENCES "public"."models"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "models" ADD CONSTRAINT "models_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "review_decisions" ADD CONSTRAINT "review_decisions_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "review_queues" ADD CONSTRAINT "review_queues_dataset_version_id_dataset_versions_id_fk" FOREIGN KEY ("dataset_version_id") REFERENCES "public"."dataset_versions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "review_suspects" ADD CONSTRAINT "review_suspects_task_name_review_queues_task_name_fk" FOREIGN KEY ("task_name") REFERENCES "public"."review_queues"("task_name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "prompt_sets" ADD CONSTRAINT "prompt_sets_task_version_id_task_versions_id_fk" FOREIGN KEY ("task_version_id") REFERENCES "public"."task_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "task_versions" ADD CONSTRAINT "task_versions_dataset_version_id_dataset_versions_id_fk" FOREIGN KEY ("dataset_version_id") REFERENCES "public"."dataset_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -338,4 +373,5 @@ CREATE INDEX "audit_log_object_id_id_index" ON "audit_log" USING btree ("object_
 CREATE INDEX "runs_prompt_set_id_model_id_index" ON "runs" USING btree ("prompt_set_id","model_id");--> statement-breakpoint
 CREATE INDEX "jobs_status_index" ON "jobs" USING btree ("status");--> statement-breakpoint
 CREATE INDEX "jobs_kind_created_at_index" ON "jobs" USING btree ("kind","created_at");--> statement-breakpoint
+CREATE INDEX "review_suspects_task_name_position_index" ON "review_suspects" USING btree ("task_name","position");--> statement-breakpoint
 CREATE INDEX "questions_by_prefix" ON "questions" USING btree ("prompt_set_id","prefix_id","position","variant");

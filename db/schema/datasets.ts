@@ -38,6 +38,8 @@ export const datasetVersions = pgTable(
     /** Where the rows came from: a file's name, or a Hub name with its commit. */
     origin: text().notNull(),
     bank: jsonText<BankFacts>(),
+    /** For a repair, the version as imported: every row here is one of its rows, in the same order. */
+    repairOf: integer(),
     createdAt: createdAt(),
   },
   (table) => [unique().on(table.datasetId, table.number)],
