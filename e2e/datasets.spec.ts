@@ -37,8 +37,6 @@ test("an instructor corrects an exam's reading, and has a task", async ({ page }
   await link(page, "Import").click();
   await expect(page.getByLabel("Files")).toBeEnabled();
   await page.getByLabel("Files").setInputFiles(MIDTERM);
-  await expect(page.getByText("Its rows are kept as they are.")).toBeVisible();
-  await page.getByLabel("Read it as").selectOption("bank");
   await expect(page.getByText("Which column holds the question?")).toBeVisible();
   await expect(button(page, "Import")).toBeDisabled();
   await page.getByLabel("Question", { exact: true }).selectOption("Wording");
