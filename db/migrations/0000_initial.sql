@@ -73,6 +73,86 @@ CREATE TABLE "boards" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "chat_columns" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"model_id" uuid,
+	"model_name" text NOT NULL,
+	"removed" boolean DEFAULT false NOT NULL,
+	CONSTRAINT "chat_columns_conversationId_position_unique" UNIQUE("conversation_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "chat_prompt_sets" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"name" text NOT NULL,
+	"prompts" text NOT NULL,
+	"maker_id" uuid,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "chat_replies" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"turn_id" uuid NOT NULL,
+	"column_id" uuid NOT NULL,
+	"system" text NOT NULL,
+	"status" text NOT NULL,
+	"text" text NOT NULL,
+	"reasoning" text NOT NULL,
+	"problem" text,
+	"first_token_ms" real,
+	"tokens_per_second" real,
+	"note" text NOT NULL,
+	"correction" text NOT NULL,
+	CONSTRAINT "chat_replies_turnId_columnId_unique" UNIQUE("turn_id","column_id")
+);
+--> statement-breakpoint
+CREATE TABLE "chat_turns" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"text" text NOT NULL,
+	"vote" text,
+	CONSTRAINT "chat_turns_conversationId_position_unique" UNIQUE("conversation_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "conversations" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"owner_id" uuid,
+	"title" text NOT NULL,
+	"settings" text NOT NULL,
+	"blind" boolean DEFAULT false NOT NULL,
+	"grid" boolean DEFAULT false NOT NULL,
+	"shared" boolean DEFAULT false NOT NULL,
+	"dataset_id" uuid,
+	"draft" text DEFAULT '' NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "preference_pairs" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "preference_pairs_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"rejected_id" uuid NOT NULL,
+	"source" text NOT NULL,
+	"pair" text NOT NULL,
+	CONSTRAINT "preference_pairs_rejectedId_source_unique" UNIQUE("rejected_id","source")
+);
+--> statement-breakpoint
+CREATE TABLE "server_shares" (
+	"url" text PRIMARY KEY NOT NULL,
+	"share" real NOT NULL,
+	"until" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "votes" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"voter_id" uuid,
+	"blind" boolean NOT NULL,
+	"outcome" text NOT NULL,
+	"model_ids" uuid[] NOT NULL,
+	"winner_id" uuid,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "dataset_grants" (
 	"dataset_id" uuid NOT NULL,
 	"user_id" uuid NOT NULL,
@@ -343,6 +423,16 @@ ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN
 ALTER TABLE "one_time_links" ADD CONSTRAINT "one_time_links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "boards" ADD CONSTRAINT "boards_maker_id_users_id_fk" FOREIGN KEY ("maker_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chat_columns" ADD CONSTRAINT "chat_columns_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chat_columns" ADD CONSTRAINT "chat_columns_model_id_models_id_fk" FOREIGN KEY ("model_id") REFERENCES "public"."models"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chat_prompt_sets" ADD CONSTRAINT "chat_prompt_sets_maker_id_users_id_fk" FOREIGN KEY ("maker_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chat_replies" ADD CONSTRAINT "chat_replies_turn_id_chat_turns_id_fk" FOREIGN KEY ("turn_id") REFERENCES "public"."chat_turns"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chat_replies" ADD CONSTRAINT "chat_replies_column_id_chat_columns_id_fk" FOREIGN KEY ("column_id") REFERENCES "public"."chat_columns"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chat_turns" ADD CONSTRAINT "chat_turns_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "preference_pairs" ADD CONSTRAINT "preference_pairs_rejected_id_chat_replies_id_fk" FOREIGN KEY ("rejected_id") REFERENCES "public"."chat_replies"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "votes" ADD CONSTRAINT "votes_voter_id_users_id_fk" FOREIGN KEY ("voter_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "dataset_grants" ADD CONSTRAINT "dataset_grants_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "dataset_grants" ADD CONSTRAINT "dataset_grants_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "dataset_versions" ADD CONSTRAINT "dataset_versions_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -370,6 +460,8 @@ ALTER TABLE "tasks" ADD CONSTRAINT "tasks_owner_id_users_id_fk" FOREIGN KEY ("ow
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_author_id_users_id_fk" FOREIGN KEY ("author_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "audit_log_object_id_id_index" ON "audit_log" USING btree ("object_id","id");--> statement-breakpoint
+CREATE INDEX "chat_replies_column_id_index" ON "chat_replies" USING btree ("column_id");--> statement-breakpoint
+CREATE INDEX "conversations_owner_id_created_at_index" ON "conversations" USING btree ("owner_id","created_at");--> statement-breakpoint
 CREATE INDEX "runs_prompt_set_id_model_id_index" ON "runs" USING btree ("prompt_set_id","model_id");--> statement-breakpoint
 CREATE INDEX "jobs_status_index" ON "jobs" USING btree ("status");--> statement-breakpoint
 CREATE INDEX "jobs_kind_created_at_index" ON "jobs" USING btree ("kind","created_at");--> statement-breakpoint

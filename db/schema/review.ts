@@ -28,7 +28,10 @@ export const reviewSuspects = pgTable(
     reasons: jsonText<Reason[]>().notNull(),
     votes: jsonText<number[]>().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.taskName, table.rank] }), index().on(table.taskName, table.position)],
+  (table) => [
+    primaryKey({ columns: [table.taskName, table.rank] }),
+    index().on(table.taskName, table.position),
+  ],
 );
 
 /** Changes that wait to be applied, and the questions found fine. */
