@@ -38,7 +38,9 @@ async function evaluatedBank() {
   const [bank, server] = [await newBank(), await serverOf()];
   const evaluation = await evaluate({ models: [server.modelId], tasks: [bank.name] }, bank.owner.api);
   expect(evaluation.results[0].value).toBe(1);
-  return { ...bank, server, evaluation: evaluation.id, run: evaluation.runs[0].id };
+  const guesser = await serverOf({ answer: () => "A" });
+  const [other] = (await evaluate({ models: [guesser.modelId], tasks: [bank.name] }, bank.owner.api)).runs;
+  return { ...bank, server, evaluation: evaluation.id, run: evaluation.runs[0].id, otherRun: other.id };
 }
 
 const taskOn = (dataset, name = newName(), scoring = "metric_list: [{metric: exact_match}]") =>
@@ -85,6 +87,15 @@ const ROUTES = {
   "answers.export": [
     ["scores", "export"],
     async (api, { run }) => quotes(await textOf(api.answers.export({ id: run }))),
+  ],
+  "comparisons.compare": [
+    ["scores"],
+    (api, { run, otherRun }) => api.comparisons.compare({ first: String(run), second: String(otherRun) }),
+  ],
+  "comparisons.questions": [
+    ["scores", "questions"],
+    async (api, { run, otherRun }) =>
+      quotes(await api.comparisons.questions({ first: run, second: otherRun, change: "lost" })),
   ],
   "datasets.rows": [["questions"], async (api, { id }) => quotes(await api.datasets.rows({ id }))],
   "datasets.export": [["export"], async (api, { id }) => quotes(await textOf(api.datasets.export({ id })))],
@@ -223,6 +234,7 @@ test("the exposure page tells which servers received the bank, and who viewed or
   await bank.owner.api.answers.list({ id: bank.run });
   const { servers, people, events } = await bank.owner.api.datasets.exposure(bank);
   expect(servers).toMatchObject([
+    { times: 1 },
     { server: expect.stringContaining(bank.server.url), models: [bank.server.model], times: 1 },
   ]);
   expect(people).toMatchObject([
@@ -234,6 +246,7 @@ test("the exposure page tells which servers received the bank, and who viewed or
     "view",
     "export",
     "grant",
+    "send",
     "send",
     "import",
   ]);

@@ -82,7 +82,8 @@ async function carryRows(tx: Database, from: DatasetVersion, toId: number): Prom
     insert into dataset_rows (version_id, split, position, row_id, data)
     select ${toId}, split, position, row_id, data from dataset_rows where version_id = ${from.id}`);
   const last = tx.select({ id: max(datasetRows.rowId) }).from(datasetRows);
-  return (only(await last.where(eq(datasetRows.versionId, from.id))).id ?? -1) + 1;
+  // A repair may have dropped the last rows, whose ids stay taken.
+  return (only(await last.where(eq(datasetRows.versionId, from.repairOf ?? from.id))).id ?? -1) + 1;
 }
 
 /** Adds a version to a dataset, in flat memory. It appears whole when `tx` commits, or not at all. */
