@@ -9,4 +9,5 @@ export const jobKinds: JobKinds = {
   "import-preview": async () => (await (await import("@/lib/features/imports")).loadImportJobs()).previewJob,
 
   evaluate: async () => (await import("@/lib/features/evaluations")).loadEvaluationJob(),
+  "rank-suspects": async () => (await import("@/lib/features/review")).rankJob,
 };

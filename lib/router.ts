@@ -16,6 +16,7 @@ export const router = {
   answers: feature(() => import("@/lib/features/answers")),
   boards: feature(() => import("@/lib/features/boards")),
   comparisons: feature(() => import("@/lib/features/comparisons")),
+  review: feature(() => import("@/lib/features/review")),
   files: feature(() => import("@/lib/features/files")),
   jobs: feature(() => import("@/lib/features/jobs")),
   settings: feature(() => import("@/lib/features/settings")),

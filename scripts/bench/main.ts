@@ -6,10 +6,12 @@ import { printTable } from "@/scripts/cli/output";
 import type { Benchmark, BenchSettings } from "./benchmark";
 import { harnessCost } from "./harness-cost";
 import { prefixReuse } from "./prefix-reuse";
+import { wrongKeys } from "./wrong-keys";
 
 const benchmarks: Record<string, Benchmark> = {
   "harness-cost": harnessCost,
   "prefix-reuse": prefixReuse,
+  "wrong-keys": wrongKeys,
 };
 
 const command = new Command("npm run bench --")

@@ -15,6 +15,8 @@ export {
   whileRightHolds,
 } from "./access";
 export { recordExposure, revealQuestions } from "./exposure";
+export { findOwnDataset, requireSplit } from "./find-dataset";
+export { asRepaired, matchRows, storeRepair } from "./store-repair";
 export { hashOf, type SplitSource, storeVersion } from "./store-version";
 export { type DatasetVersion, findVersion, latestVersion, readRows, type StoredData } from "./versions";
 

@@ -25,8 +25,11 @@ const FLUSH_MS = 150;
 const MOST_HELD = 4000;
 const ATTEMPTS = 30;
 
-/** Stores answers with the run's and the job's counts, all or nothing. One already stored is left alone. */
-function store({ run }: FoundRun, batch: Answer[], seconds: number): Promise<void> {
+/**
+ * Stores answers with the run's and the job's counts, all or nothing. One already stored is left alone.
+ * `seconds` is the time that asking took; null for replies that were not asked now.
+ */
+export function storeAnswers({ run }: FoundRun, batch: Answer[], seconds: number | null): Promise<void> {
   const of = (type: "int" | "text", pick: (answer: Answer) => string | number | null | undefined) =>
     column(
       type,
@@ -55,7 +58,8 @@ function store({ run }: FoundRun, batch: Answer[], seconds: number): Promise<voi
       update runs set done = done + counts.count, correct = runs.correct + counts.correct,
         marked = runs.marked + counts.marked, unanswered = runs.unanswered + counts.unanswered,
         shortened = runs.shortened + counts.shortened,
-        timed_answers = timed_answers + counts.count, asking_seconds = asking_seconds + ${seconds}
+        timed_answers = timed_answers + ${seconds === null ? 0 : sql`counts.count`},
+        asking_seconds = asking_seconds + ${seconds ?? 0}
       from counts where id = ${run.id}
       returning counts.count`);
     await advanceJob(tx, run.evaluationId, only(added).count);
@@ -77,7 +81,7 @@ export function createAnswerWriter(found: FoundRun) {
       held = [];
       const upTo = clock.lastAnswer;
       try {
-        await store(found, batch, (upTo - clock.storedUpTo) / 1000);
+        await storeAnswers(found, batch, (upTo - clock.storedUpTo) / 1000);
         clock.storedUpTo = upTo;
         failures = 0;
       } catch (error) {

@@ -48,6 +48,8 @@ async function takeTurn(pending: FoundRun[], model: Model, judge: Model | undefi
 
 /** One turn on a model's servers, spent on its unfinished runs in order. */
 export async function evaluateModel(modelId: string, context: StepContext): Promise<StepOutcome> {
+  // A run that was rescored in full needs no server.
+  if ((await unfinishedRuns(context.job.id, modelId)).length === 0) return "finished";
   const { judgeId } = inputOf(context.job);
   const model = await readModel(modelId);
   const judge = judgeId ? await readModel(judgeId) : undefined;

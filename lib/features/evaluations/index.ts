@@ -4,6 +4,7 @@ import { getEvaluation, listEvaluations, watchEvaluation } from "./read-evaluati
 import { startEvaluation } from "./start-evaluation";
 
 export { describeRun, type FoundRun, findRun, findRuns, mayFollow } from "./runs";
+export { findRescorings, startRescoring } from "./start-rescoring";
 export { readOutcomes } from "./stored-outcomes";
 
 export const loadEvaluationJob = async () => (await import("./evaluation-job")).evaluationJob;

@@ -57,6 +57,15 @@ async function methodFor(
   }
 }
 
+export async function batchesFor(models: { id: string }[]): Promise<BatchPlan[]> {
+  const batches: BatchPlan[] = [];
+  for (const { id } of models) {
+    const urls = await modelServerUrls(await readModel(id));
+    batches.push({ key: id, resource: urls.toSorted().join(" ") || "built-in runner" });
+  }
+  return batches;
+}
+
 /** Fetches the data, writes the prompts, probes the models, and makes a run for each model and task. */
 export async function planEvaluation(context: StepContext) {
   const evaluationId = context.job.id;
@@ -96,10 +105,8 @@ export async function planEvaluation(context: StepContext) {
     );
   });
 
-  const batches: BatchPlan[] = [];
-  for (const { id } of models) {
-    const urls = await modelServerUrls(await readModel(id));
-    batches.push({ key: id, resource: urls.toSorted().join(" ") || "built-in runner" });
-  }
-  return { batches, stage: { stage: "Asking", unit: "questions", total: Number(total) } };
+  return {
+    batches: await batchesFor(models),
+    stage: { stage: "Asking", unit: "questions", total: Number(total) },
+  };
 }

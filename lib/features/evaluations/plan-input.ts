@@ -14,6 +14,8 @@ export interface EvaluationInput {
   /** Servers that the operator named, which are cleared for this evaluation alone. */
   clearedUrls: string[];
   startedBy: string;
+  /** After a repair: for each model, the run on the earlier data whose replies are used again. */
+  rescores?: number[];
 }
 
 export const inputOf = (job: Job) => job.input as EvaluationInput;

@@ -25,7 +25,11 @@ export function findRuns(actor: Actor, where: SQL | undefined, reach = mayFollow
     .select({
       run: runColumns,
       promptSet: promptSets,
-      task: { number: taskVersions.number, definition: taskVersions.definition },
+      task: {
+        number: taskVersions.number,
+        definition: taskVersions.definition,
+        datasetVersionId: taskVersions.datasetVersionId,
+      },
       dataset: datasets,
       model: { id: models.id, name: models.name, kind: models.kind },
       judge: judges.name,

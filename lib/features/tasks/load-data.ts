@@ -1,11 +1,13 @@
 import path from "node:path";
-import { and, eq, isNull, or } from "drizzle-orm";
+import { and, eq, isNotNull, isNull, or } from "drizzle-orm";
 import { db } from "@/db/client";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
 import type { DatasetSource } from "@/lib/adapters/dataset-files";
 import { Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import {
+  asRepaired,
+  type DatasetVersion,
   findVersion,
   hashOf,
   latestVersion,
@@ -24,7 +26,7 @@ export interface Working {
   report?(stage: Stage): void;
 }
 
-type Target = { name: string; closeHold: boolean; origin: string };
+type Target = { name: string; closeHold: boolean; origin: string; appendTo?: DatasetVersion };
 
 async function withSplits<Result>(
   definition: TaskDefinition,
@@ -52,12 +54,13 @@ async function withSplits<Result>(
 }
 
 function store(target: Target, splits: SplitSource[], { signal, report }: Working): Promise<StoredData> {
-  const { origin, ...named } = target;
+  const { origin, appendTo, ...named } = target;
   const onRows = (done: number) => report?.({ stage: `Storing ${named.name}`, unit: "rows", done });
   return db().transaction(async (tx) => {
     const stored = await storeVersion(tx, {
       dataset: { ...named, ownerId: null },
       origin,
+      appendTo,
       splits,
       signal,
       onRows,
@@ -115,7 +118,14 @@ function download(definition: TaskDefinition, storedName: string, working: Worki
     const wanted = [...new Set([...held, ...neededSplits(definition)])];
     return withSplits(definition, source, wanted, working, async (splits, commit) => {
       if (earlier && splits.length === held.length) return earlier;
-      return store({ name: storedName, closeHold: false, origin: `${name}@${commit}` }, splits, working);
+      const target = { name: storedName, closeHold: false, origin: `${name}@${commit}` };
+      const repaired = await findVersion(
+        and(eq(datasets.name, storedName), isNotNull(datasetVersions.repairOf)),
+      );
+      if (!repaired) return store(target, splits, working);
+      // The Hub's copy of a split that was repaired here must not replace it.
+      const added = splits.filter((split) => !held.includes(split.name));
+      return store({ ...target, appendTo: earlier?.version }, added, working);
     });
   };
   return withLocks([`data ${storedName}`], fetchUnlessStored, working.signal);
@@ -130,7 +140,7 @@ export async function loadData(
   if (location.kind === "hub") return download(definition, location.storedName, working);
   if (location.kind === "host") return loadHostData(definition, location.source, location.closeHold, working);
   const bundled = location.kind === "bundled" && hostSource(definition.dataset, programPath("tasks"));
-  if (bundled) return loadHostData(definition, bundled, false, working);
+  if (bundled) return asRepaired(await loadHostData(definition, bundled, false, working));
   const stored =
     location.kind === "stored" && (await findVersion(eq(datasetVersions.id, location.versionId)));
   if (!stored) throw missingData(definition);
