@@ -65,7 +65,7 @@ export class RowEditor {
           `The question has no such text. It has ${this.parts.map((known) => known.name).join(", ")}.`,
         );
       if (text === part.text) continue;
-      if (text.trim() === "") throw invalid(name, `${part.label} cannot be empty.`);
+      if (text.trim() === "") throw invalid(`text:${name}`, `${part.label} cannot be empty.`);
       row = this.withText(row, part, text);
     }
     if (row === this.row) return null;

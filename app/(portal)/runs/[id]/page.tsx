@@ -1,12 +1,14 @@
 import { Download, SearchX } from "lucide-react";
+import { reviewHref } from "@/app/(portal)/review/_components/review-href";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
+import { can } from "@/lib/core/access/actor";
 import { ANSWER_STATES } from "@/lib/core/scoring/summary";
-import { api } from "@/lib/web/api";
+import { api, currentUser } from "@/lib/web/api";
 import { AnswerCard } from "./_components/answer-card";
 import { AuditFilters } from "./_components/audit-filters";
 import { auditHref } from "./_components/audit-href";
@@ -29,6 +31,7 @@ export default async function AuditPage({ params, searchParams }: AuditPageProps
     after,
     before,
   });
+  const reviews = can(await currentUser(), "datasets:manage");
   const filtered = Object.values(filter).some(Boolean);
   return (
     <>
@@ -37,18 +40,30 @@ export default async function AuditPage({ params, searchParams }: AuditPageProps
         back={{ href: `/evaluations/${run.evaluationId}`, label: "Evaluation" }}
         badges={run.task.closeHold && <CloseHoldBadge />}
         actions={
-          mayExport && (
-            <ButtonLink href={`/api/v1/runs/${id}/export`} download variant="secondary" icon={<Download />}>
-              Download answers
-            </ButtonLink>
-          )
+          <>
+            {reviews && (
+              <ButtonLink href={reviewHref(run.task.name)} variant="secondary">
+                Review queue
+              </ButtonLink>
+            )}
+            {mayExport && (
+              <ButtonLink href={`/api/v1/runs/${id}/export`} download variant="secondary" icon={<Download />}>
+                Download answers
+              </ButtonLink>
+            )}
+          </>
         }
       />
       <RunOverview run={run} />
       <AuditFilters run={run} filter={filter} subjects={subjects} />
       <div className="space-y-4">
         {answers.map((answer) => (
-          <AnswerCard key={answer.key} answer={answer} shots={run.shots} />
+          <AnswerCard
+            key={answer.key}
+            answer={answer}
+            shots={run.shots}
+            reviewHref={reviews ? reviewHref(run.task.name, { run: id, index: answer.index }) : undefined}
+          />
         ))}
         {answers.length === 0 && (
           <Card>

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { reviewHref } from "@/app/(portal)/review/_components/review-href";
 import { DataBadge } from "@/app/(portal)/tasks/_components/data-state";
 import { DeleteTask } from "@/app/(portal)/tasks/_components/delete-task";
 import { evaluateHref, nameFrom, taskHref } from "@/app/(portal)/tasks/_components/links";
@@ -37,6 +38,11 @@ function Actions({ task, manages }: { task: TaskDetail; manages: boolean }) {
       {manages && mayRead && !task.problem && (
         <ButtonLink variant="secondary" href={`/tasks/new?${new URLSearchParams({ copy: name })}`}>
           Make a copy
+        </ButtonLink>
+      )}
+      {manages && mayRead && task.kind === "task" && task.data === "ready" && !task.problem && (
+        <ButtonLink variant="secondary" href={reviewHref(name)}>
+          Review questions
         </ButtonLink>
       )}
       {mayChange && mayRead && (

@@ -1,3 +1,4 @@
+import Link from "next/link";
 import { PromptView } from "@/components/scores/prompt-view";
 import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
@@ -16,7 +17,13 @@ function withOption({ choices, options }: AuditedAnswer, text: string): string {
   return option && option !== text ? `${text.trim()} · ${option}` : text;
 }
 
-export function AnswerCard({ answer, shots }: { answer: AuditedAnswer; shots: number }) {
+interface AnswerCardProps {
+  answer: AuditedAnswer;
+  shots: number;
+  reviewHref?: string;
+}
+
+export function AnswerCard({ answer, shots, reviewHref }: AnswerCardProps) {
   const { label, tone, icon } = STATE_LOOKS[answer.state];
   const { reply, shotsUsed } = answer;
   const written = answer.choices === null;
@@ -51,6 +58,11 @@ export function AnswerCard({ answer, shots }: { answer: AuditedAnswer; shots: nu
               <Badge tone="warning">
                 {shotsUsed} of {shots} examples fitted
               </Badge>
+            )}
+            {reviewHref && (
+              <Link className="link print:hidden" href={reviewHref} prefetch={false}>
+                Review
+              </Link>
             )}
           </div>
           <p className="wrap-anywhere whitespace-pre-wrap text-strong leading-relaxed">
