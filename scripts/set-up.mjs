@@ -7,7 +7,14 @@ import path from "node:path";
 const root = path.dirname(import.meta.dirname);
 const BUILD_INPUTS = [
   ...["app", "components", "db", "lib", "public", "scripts"],
-  ...["next.config.ts", "package-lock.json", "postcss.config.mjs", "proxy.ts", "tsconfig.json"],
+  ...[
+    "next.config.ts",
+    "package-lock.json",
+    "instrumentation.ts",
+    "postcss.config.mjs",
+    "proxy.ts",
+    "tsconfig.json",
+  ],
 ];
 
 /**
