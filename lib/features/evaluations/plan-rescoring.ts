@@ -20,6 +20,8 @@ async function obstacleTo({ run, dataset }: FoundRun, context: StepContext): Pro
     const models = await Promise.all(
       [run.modelId, ...(run.judgeId ? [run.judgeId] : [])].map((id) => readModel(id)),
     );
+    const removed = models.find(({ archivedAt }) => archivedAt);
+    if (removed) return `The model ${removed.name} is archived. Have it restored, and resume.`;
     for (const model of models)
       if (model.hosting !== "built-in") (await openReplicas(model, context)).release();
     if (dataset.closeHold) await requireClearance(models, []);
