@@ -2,7 +2,7 @@ import type { Engine, Routes } from "./model-server-engine";
 import { nestedError, openAiRoutes, topAsked } from "./model-server-openai";
 
 const KNOWN_FIELDS = new Set(
-  "model messages max_tokens max_completion_tokens temperature top_p stop logprobs top_logprobs seed stream".split(
+  "model messages max_tokens max_completion_tokens temperature top_p stop logprobs top_logprobs seed stream stream_options".split(
     " ",
   ),
 );

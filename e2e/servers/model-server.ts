@@ -7,6 +7,7 @@ import { sglang, vllm } from "./model-server-gpu";
 import { azure, canned, generic, openAi } from "./model-server-hosted";
 import { llamaCpp, ollama } from "./model-server-local";
 import { promptText } from "./model-server-model";
+import { streamReply } from "./model-server-stream";
 import { tgi } from "./model-server-tgi";
 
 export { expectedAnswer, expectedLogprob, expectedTopTokens, promptText } from "./model-server-model";
@@ -33,6 +34,8 @@ export interface ModelServerOptions extends EngineOptions {
   apiKey?: string;
   /** The time that each prompt takes. */
   latencyMs?: number;
+  /** The time between the tokens of a streamed reply. */
+  tokenMs?: number;
   /** Prompts beyond this many in flight get a 429. */
   capacity?: number;
   /** Paths to leave out, such as "/v1/models". */
@@ -42,8 +45,8 @@ export interface ModelServerOptions extends EngineOptions {
 }
 
 export interface Fault {
-  /** An HTTP status; a reply that is not JSON; one cut short; or none at all. */
-  with: number | "malformed" | "cut" | "hang";
+  /** An HTTP status; a reply that is not JSON; one cut short; none at all; or a stream that fails halfway. */
+  with: number | "malformed" | "cut" | "hang" | "stream-error" | "stream-end";
   /** Only prompts that match. Without it, every request fails. */
   when?: (prompt: string) => boolean;
   /** For ever by default. */
@@ -62,18 +65,22 @@ export async function startModelServer(options: ModelServerOptions = {}) {
   const { dialect = "vllm", apiKey, latencyMs = 0, slots = Infinity, capacity = Infinity } = options;
   const engine = new Engine(options);
   const routes = dialects[dialect](engine);
-  /** `count` is of requests that run the model, `all` of every request, `peak` the most at once. */
-  const requests = { count: 0, all: 0, peak: 0, bodies: [] as any[], prompts: [] as string[] };
+  /** `count` is of requests that run the model, `all` of every request, `peak` the most at once, `abandoned` of streams left early. */
+  const requests = { count: 0, all: 0, peak: 0, abandoned: 0, bodies: [] as any[], prompts: [] as string[] };
   let faults: Fault[] = [];
   let inFlight = 0;
   const queued: (() => void)[] = [];
 
-  async function takeTime() {
+  async function takeTime(work?: () => Promise<void>) {
     requests.peak = Math.max(requests.peak, ++inFlight);
     if (inFlight > slots) await new Promise<void>((resume) => queued.push(resume));
     if (latencyMs > 0) await sleep(latencyMs);
-    inFlight--;
-    queued.shift()?.();
+    try {
+      if (work) await work();
+    } finally {
+      inFlight--;
+      queued.shift()?.();
+    }
   }
 
   async function answer(request: IncomingMessage, response: ServerResponse, text: string) {
@@ -94,7 +101,9 @@ export async function startModelServer(options: ModelServerOptions = {}) {
     const fault = faults.find(
       ({ when, times = 1 }) => times > 0 && (!when || (runsModel && when(promptIn(body)))),
     );
-    if (fault) return commit(fault, response, `Failed on ${promptIn(body)} with key ${key}`);
+    const halfway = String(fault?.with).startsWith("stream-") ? fault?.with : undefined;
+    if (fault?.times !== undefined) fault.times--;
+    if (fault && !halfway) return commit(fault, response, `Failed on ${promptIn(body)} with key ${key}`);
     if (apiKey && key !== apiKey)
       throw new HttpError(401, { error: { message: `Incorrect API key provided: ${key}` } });
     const route = routes[`${request.method} ${path}`];
@@ -107,6 +116,12 @@ export async function startModelServer(options: ModelServerOptions = {}) {
     }
     if (runsModel && inFlight >= capacity)
       throw new HttpError(429, { error: "Model is overloaded", error_type: "overloaded" });
+    if (body.stream === true) {
+      return takeTime(async () => {
+        const whole = route({ ...body, stream: false });
+        if (!(await streamReply(response, whole, options.tokenMs ?? 0, halfway))) requests.abandoned++;
+      });
+    }
     if (runsModel) await takeTime();
     sendJson(response, 200, route(body));
   }
@@ -166,7 +181,6 @@ function sendJson(response: ServerResponse, status: number, body: unknown, heade
 }
 
 function commit(fault: Fault, response: ServerResponse, echo: string) {
-  if (fault.times !== undefined) fault.times--;
   if (typeof fault.with === "number")
     sendJson(response, fault.with, fault.body ?? { error: { message: echo } }, fault.headers);
   else if (fault.with === "malformed") sendJson(response, 200, `{"choices": [${echo}`);

@@ -68,6 +68,13 @@ export class Connection {
     return this.#call(route, JSON.stringify(body), shape, this.#optionsFor(maxTokens));
   }
 
+  /** The bytes of a reply as they arrive. */
+  async stream(route: string, body: object): Promise<ReadableStream<Uint8Array>> {
+    const reply = await this.fetch(0)(this.#url(route), { method: "POST", body: JSON.stringify(body) });
+    if (!reply.ok || !reply.body) throw this.failure(reply.status, await reply.text());
+    return reply.body;
+  }
+
   #optionsFor(maxTokens: number): OutboundOptions {
     if (maxTokens <= 1) return this.#options;
     return { ...this.#options, timeoutMs: this.#options.timeoutMs + maxTokens * TIMEOUT_PER_TOKEN_MS };

@@ -4,3 +4,4 @@ export { listServerModels } from "./list-models";
 export { readIdentity } from "./model-facts";
 export { probeModel } from "./probe-model";
 export { normalizeServerUrl } from "./server-url";
+export { type ReplyPiece, streamReply } from "./stream-reply";

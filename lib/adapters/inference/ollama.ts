@@ -5,9 +5,10 @@ import { type Ask, type Completion, type Dialect, isPrefilled, type Target } fro
 import { listedPosition, ranked } from "./logprobs";
 
 const thinking = z.string().optional();
-const nativeReply = z.object({
+export const nativeReply = z.object({
   done: z.boolean(),
   done_reason: z.string().optional(),
+  eval_count: z.number().optional(),
   response: z.string().optional(),
   thinking,
   message: z.object({ content: z.string(), thinking }).optional(),
@@ -51,12 +52,7 @@ async function spellOutPrefill({ connection, model }: Target, prompt: Prompt): P
   return _debug_info.rendered_template + prompt.at(-1)?.content;
 }
 
-async function complete(
-  { connection, model }: Target,
-  prompt: Prompt,
-  ask: Ask,
-  sampling?: object,
-): Promise<Completion> {
+export function ollamaRequest({ model }: Target, prompt: Prompt, ask: Ask, sampling?: object) {
   const raw = typeof prompt === "string";
   const body = {
     model,
@@ -76,7 +72,12 @@ async function complete(
       ...sampling,
     },
   };
-  const reply = await connection.post(raw ? "/api/generate" : "/api/chat", body, nativeReply, ask.maxTokens);
+  return { route: raw ? "/api/generate" : "/api/chat", body };
+}
+
+async function complete(target: Target, prompt: Prompt, ask: Ask, sampling?: object): Promise<Completion> {
+  const { route, body } = ollamaRequest(target, prompt, ask, sampling);
+  const reply = await target.connection.post(route, body, nativeReply, ask.maxTokens);
   // An empty prompt only loads the model, and endless repetition is abandoned without an error.
   if (!reply.done || reply.done_reason === "load") {
     throw new ModelFailure(

@@ -37,14 +37,9 @@ export function templateFields({ family }: Target, messages: ChatMessage[], noTh
   };
 }
 
-/** One completion through OpenAI's routes. `extra` holds a dialect's own fields. */
-export async function completeOpenAi(
-  target: Target,
-  prompt: Prompt,
-  ask: Ask,
-  extra?: object,
-): Promise<Completion> {
-  const { connection, model, refusedFields } = target;
+/** The body of a request to OpenAI's routes. `extra` holds a dialect's own fields. */
+export function openAiBody(target: Target, prompt: Prompt, ask: Ask, extra?: object): object {
+  const { model, refusedFields } = target;
   const common = {
     model,
     max_tokens: ask.maxTokens,
@@ -54,12 +49,8 @@ export async function completeOpenAi(
     stop: ask.stop?.length ? ask.stop : undefined,
     ...extra,
   };
-  if (typeof prompt === "string") {
-    const body = { ...common, prompt, logprobs: ask.top || undefined };
-    const { choices } = await connection.post("/v1/completions", body, textReply, ask.maxTokens);
-    return completionOf(choices[0], choices[0].text, null);
-  }
-  const body = {
+  if (typeof prompt === "string") return { ...common, prompt, logprobs: ask.top || undefined };
+  return {
     ...common,
     messages: prompt,
     ...templateFields(target, prompt, ask.noThinking),
@@ -70,6 +61,20 @@ export async function completeOpenAi(
     }),
     ...(refusedFields.includes("temperature") && { temperature: undefined, top_p: undefined }),
   };
+}
+
+export async function completeOpenAi(
+  target: Target,
+  prompt: Prompt,
+  ask: Ask,
+  extra?: object,
+): Promise<Completion> {
+  const { connection } = target;
+  const body = openAiBody(target, prompt, ask, extra);
+  if (typeof prompt === "string") {
+    const { choices } = await connection.post("/v1/completions", body, textReply, ask.maxTokens);
+    return completionOf(choices[0], choices[0].text, null);
+  }
   return chatCompletionOf(await connection.post("/v1/chat/completions", body, chatReply, ask.maxTokens));
 }
 
@@ -78,8 +83,8 @@ export function chatCompletionOf({ choices: [first] }: z.infer<typeof chatReply>
   return completionOf(first, content ?? refusal ?? "", reasoning || reasoning_content || null);
 }
 
-function completionOf(first: z.infer<typeof choice>, text: string, reasoning: string | null): Completion {
-  const finish = first.finish_reason;
+/** Throws for a finish reason that is really a failure. */
+export function checkFinish(finish: string | null | undefined): void {
   if (finish === "content_filter") {
     throw new ModelFailure(
       "rejected",
@@ -92,5 +97,14 @@ function completionOf(first: z.infer<typeof choice>, text: string, reasoning: st
       "The server gave up before the reply was complete. Its log should say why.",
     );
   }
-  return { text, reasoning, cutOff: finish === "length", top: firstTokenCandidates(first.logprobs) };
+}
+
+function completionOf(first: z.infer<typeof choice>, text: string, reasoning: string | null): Completion {
+  checkFinish(first.finish_reason);
+  return {
+    text,
+    reasoning,
+    cutOff: first.finish_reason === "length",
+    top: firstTokenCandidates(first.logprobs),
+  };
 }
