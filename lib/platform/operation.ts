@@ -26,8 +26,11 @@ function isStream(output: unknown): output is AsyncIterable<unknown> {
   return typeof output === "object" && output !== null && Symbol.asyncIterator in output && "next" in output;
 }
 
-/** The only way to define an operation, so that none can lack a permission. */
-export function operation(permission: Permission) {
+/**
+ * The only way to define an operation, so that none can lack a permission. A stream of many events
+ * a second sets `recheckMs`, the time for which one look-up of its caller holds.
+ */
+export function operation(permission: Permission, { recheckMs = 0 } = {}) {
   return os
     .$context<Caller>()
     .$meta<{ permission: Permission }>({ permission })
@@ -47,14 +50,16 @@ export function operation(permission: Permission) {
 
       // A stream outlives its first check, so sign-out and role changes are looked up before each event.
       async function* guarded(events: AsyncIterable<unknown>, first: Actor) {
+        let now = first;
+        let checkedAt = performance.now();
         try {
           for await (const event of events) {
-            const now = await authorize(context, permission, seen);
-            if (
-              first.kind === "user" &&
-              now.kind === "user" &&
-              first.roles.some((r) => !now.roles.includes(r))
-            ) {
+            if (performance.now() - checkedAt >= recheckMs) {
+              now = await authorize(context, permission, seen);
+              checkedAt = performance.now();
+            }
+            const held = now.kind === "user" ? now.roles : [];
+            if (first.kind === "user" && first.roles.some((role) => !held.includes(role))) {
               throw new Refusal("forbidden", "Your roles have changed. Load the page again.");
             }
             yield event;

@@ -5,6 +5,7 @@ import { type Concurrency, createConcurrency } from "@/lib/core/runs/concurrency
 import { askInLanes, type Replica } from "@/lib/core/runs/lanes";
 import { recordExposure } from "@/lib/features/datasets";
 import type { StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
+import { leavingRoomForChat } from "@/lib/platform/outbound/chat-share";
 import { createAnswerer } from "./answer-question";
 import { createAnswerWriter } from "./answer-writer";
 import { finishRun, stopRun } from "./finish-run";
@@ -36,7 +37,7 @@ function concurrencyFor({ endpoint, servedName }: Served, { run }: FoundRun, cho
   const key = [endpoint.url, servedName, run.method, fixed].join(" ");
   const concurrency = learnt.get(key) ?? createConcurrency(fixed ?? FIRST_GUESS, fixed !== null);
   learnt.set(key, concurrency);
-  return concurrency;
+  return leavingRoomForChat(endpoint.url, concurrency);
 }
 
 /** Sorts the replicas into those that serve the run's weights, those that serve others, and those away. */

@@ -11,7 +11,7 @@ export { findModels } from "./find-models";
 export { modelServerUrls, type OpenReplica, openReplicas, requireClearance } from "./open-replicas";
 export { prepareModelJob } from "./prepare-job";
 export { refreshProfile } from "./refresh-profile";
-export { type Model, readModel } from "./registry";
+export { endpointOf, type Model, type Replica, readModel, readReplicas } from "./registry";
 
 export const operations = { ...lists, adopt, add, addBuiltIn, ...changes, ...replicas };
 export const serverOperations = { list, offered, ...registration, ...requests };

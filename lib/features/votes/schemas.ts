@@ -1,0 +1,27 @@
+import { z } from "zod";
+
+export const ratings = z.object({
+  board: z.object({ id: z.uuid(), name: z.string() }).nullable(),
+  votes: z.int(),
+  /** The best rated first, then those that have no rating yet. */
+  models: z.array(
+    z.object({
+      id: z.uuid(),
+      name: z.string(),
+      wins: z.int(),
+      ties: z.int(),
+      losses: z.int(),
+      allBad: z.int(),
+      rating: z.object({ value: z.number(), low: z.number(), high: z.number() }).nullable(),
+    }),
+  ),
+});
+export type Ratings = z.infer<typeof ratings>;
+
+export const preferenceVersion = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  version: z.int(),
+  rows: z.int(),
+  createdAt: z.iso.datetime(),
+});
