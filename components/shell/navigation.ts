@@ -5,6 +5,7 @@ import {
   House,
   ListChecks,
   type LucideIcon,
+  MessagesSquare,
   ScrollText,
   Server,
   Settings,
@@ -40,6 +41,7 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
         icon: FlaskConical,
         permission: "evaluations:run",
       },
+      { label: "Chat", href: "/chat", icon: MessagesSquare, permission: "chat:use" },
     ],
   },
   {

@@ -1,4 +1,4 @@
-import { Boxes, Database, FlaskConical, Server, Share2, Trophy, Users } from "lucide-react";
+import { Boxes, Database, FlaskConical, MessagesSquare, Server, Share2, Trophy, Users } from "lucide-react";
 import type { Permission } from "@/lib/core/access/permissions";
 import type { BoardSummary } from "@/lib/features/boards/schemas";
 import type { ModelSummary } from "@/lib/features/models/schemas";
@@ -35,6 +35,13 @@ export function nextSteps({ may, models, boards, evaluated }: Situation): Step[]
       icon: Share2,
       title: "Share results",
       text: "Make a board that shows leaders the scores and never the questions.",
+    },
+    {
+      when: may("chat:all") && !may("evaluations:run"),
+      href: "/chat",
+      icon: MessagesSquare,
+      title: "Chat with models",
+      text: "Send one message to up to ten models, and vote for the best reply.",
     },
     {
       when: may("servers:manage"),

@@ -1,4 +1,4 @@
-import { Eye, Pencil, Trophy, Users } from "lucide-react";
+import { Eye, Pencil, Trophy, Users, Vote } from "lucide-react";
 import { BoardTabs } from "@/app/(portal)/leaderboard/_components/board-tabs";
 import { StandingsView } from "@/app/(portal)/leaderboard/_components/standings-view";
 import { count } from "@/components/scores/set-up";
@@ -55,16 +55,21 @@ export default async function BoardPage({ params, searchParams }: BoardPageProps
         description={board.description || `Made by ${board.maker}`}
         badges={settings && <Badge icon={<Users />}>{describeAudience(settings)}</Badge>}
         actions={
-          settings && (
-            <>
-              <ButtonLink href={`/boards/${id}?as=leader`} variant="secondary" icon={<Eye />}>
-                Preview as a leader
-              </ButtonLink>
-              <ButtonLink href={`/boards/${id}/edit`} variant="secondary" icon={<Pencil />}>
-                Edit
-              </ButtonLink>
-            </>
-          )
+          <>
+            <ButtonLink href={`/chat/ratings?board=${id}`} variant="secondary" icon={<Vote />}>
+              Chat ratings
+            </ButtonLink>
+            {settings && (
+              <>
+                <ButtonLink href={`/boards/${id}?as=leader`} variant="secondary" icon={<Eye />}>
+                  Preview as a leader
+                </ButtonLink>
+                <ButtonLink href={`/boards/${id}/edit`} variant="secondary" icon={<Pencil />}>
+                  Edit
+                </ButtonLink>
+              </>
+            )}
+          </>
         }
       />
       {!as && <BoardTabs boards={boards} current={board.id} allResults={can(user, "boards:manage")} />}

@@ -61,6 +61,7 @@ export default async function AuditPage({ params, searchParams }: AuditPageProps
           <AnswerCard
             key={answer.key}
             answer={answer}
+            runId={id}
             shots={run.shots}
             reviewHref={reviews ? reviewHref(run.task.name, { run: id, index: answer.index }) : undefined}
           />

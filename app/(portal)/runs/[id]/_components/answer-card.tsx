@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { OpenInChat } from "@/app/(portal)/chat/_components/open-in-chat";
 import { PromptView } from "@/components/scores/prompt-view";
 import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
@@ -21,9 +22,11 @@ interface AnswerCardProps {
   answer: AuditedAnswer;
   shots: number;
   reviewHref?: string;
+  /** Offers to open the question in chat. */
+  runId?: number;
 }
 
-export function AnswerCard({ answer, shots, reviewHref }: AnswerCardProps) {
+export function AnswerCard({ answer, shots, reviewHref, runId }: AnswerCardProps) {
   const { label, tone, icon } = STATE_LOOKS[answer.state];
   const { reply, shotsUsed } = answer;
   const written = answer.choices === null;
@@ -64,6 +67,7 @@ export function AnswerCard({ answer, shots, reviewHref }: AnswerCardProps) {
                 Review
               </Link>
             )}
+            {runId && <OpenInChat runId={runId} answerKey={answer.key} />}
           </div>
           <p className="wrap-anywhere whitespace-pre-wrap text-strong leading-relaxed">
             {answer.text.trim()}

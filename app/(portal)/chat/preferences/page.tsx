@@ -1,0 +1,45 @@
+import { ChatHeader } from "@/app/(portal)/chat/_components/chat-header";
+import { PreferencesForm } from "@/app/(portal)/chat/_components/preferences-form";
+import { count } from "@/components/scores/set-up";
+import { Card } from "@/components/ui/card";
+import { PlainTable } from "@/components/ui/plain-table";
+import { Time } from "@/components/ui/time";
+import { api } from "@/lib/web/api";
+
+export const metadata = { title: "Preference data" };
+
+export default async function PreferencesPage() {
+  const { pairs, versions } = await api.votes.listPreferences();
+  const rows = versions.map(({ id, name, version, rows, createdAt }) => ({
+    key: `${id} ${version}`,
+    cells: [
+      name,
+      version,
+      rows,
+      <Time key="made" value={createdAt} />,
+      <a key="file" className="link" download href={`/api/v1/preference-datasets/${id}/versions/${version}`}>
+        Download
+      </a>,
+    ],
+  }));
+  return (
+    <>
+      <ChatHeader current="/chat/preferences" />
+      <Card
+        title={`${count(pairs, "pair")} from votes and corrections`}
+        description="Each row holds the messages so far, the chosen reply and a rejected one, for direct preference optimisation (DPO)."
+      >
+        <PreferencesForm name={versions[0]?.name ?? "chat-preferences"} />
+      </Card>
+      {rows.length > 0 && (
+        <Card title="Your preference datasets" flush>
+          <PlainTable
+            label="Preference datasets"
+            head={["Name", "Version", "Pairs", "Made", "File"]}
+            rows={rows}
+          />
+        </Card>
+      )}
+    </>
+  );
+}
