@@ -1,4 +1,4 @@
-import { bigint, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import { bigint, boolean, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
 import { bytes, createdAt, randomId } from "@/db/columns";
 import { users } from "./accounts";
 
@@ -9,6 +9,8 @@ export const files = pgTable("files", {
   /** Null until the last chunk is stored. */
   size: bigint({ mode: "number" }),
   ownerId: uuid().references(() => users.id),
+  /** A corpus keeps its documents' files. Any other is deleted after a week. */
+  kept: boolean().notNull().default(false),
   createdAt: createdAt(),
 });
 
