@@ -3,6 +3,7 @@ import {
   Database,
   FlaskConical,
   House,
+  Library,
   ListChecks,
   type LucideIcon,
   MessagesSquare,
@@ -52,6 +53,10 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
       { label: "Tasks", href: "/tasks", icon: ListChecks, permission: "tasks:view" },
       { label: "Datasets", href: "/datasets", icon: Database, permission: "datasets:manage" },
     ],
+  },
+  {
+    title: "Training",
+    entries: [{ label: "Corpora", href: "/admin/corpora", icon: Library, permission: "training:manage" }],
   },
   {
     title: "Administration",

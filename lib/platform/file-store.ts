@@ -65,5 +65,7 @@ export async function deleteFile(tx: Database, id: string): Promise<void> {
 
 /** Uploads are only a stop on the way to a dataset, and may hold close-hold questions. */
 export async function deleteAbandonedFiles(): Promise<void> {
-  await db().delete(files).where(lt(files.createdAt, sql`now() - interval '7 days'`));
+  await db()
+    .delete(files)
+    .where(and(eq(files.kept, false), lt(files.createdAt, sql`now() - interval '7 days'`)));
 }
