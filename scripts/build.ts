@@ -29,7 +29,10 @@ function buildPortal(): void {
   fs.rmSync("dist/web", { recursive: true, force: true });
   // No page has an image to optimise, so the native image library stays out.
   const filter = (file: string) => !/node_modules\/(sharp|@img)(\/|$)/.test(file);
-  fs.cpSync(".next/standalone", "dist/web", { recursive: true, dereference: true, filter });
+  // Code that opens users' files makes Next.js copy the whole project beside its server.
+  for (const part of ["server.js", "package.json", ".next", "node_modules"]) {
+    fs.cpSync(`.next/standalone/${part}`, `dist/web/${part}`, { recursive: true, dereference: true, filter });
+  }
   fs.cpSync(".next/static", "dist/web/.next/static", { recursive: true });
   if (fs.existsSync("public")) fs.cpSync("public", "dist/web/public", { recursive: true });
 }
