@@ -128,7 +128,11 @@ function download(definition: TaskDefinition, storedName: string, working: Worki
       return store({ ...target, appendTo: earlier?.version }, added, working);
     });
   };
-  return withLocks([`data ${storedName}`], fetchUnlessStored, working.signal);
+  return withLocks([`data ${storedName}`], fetchUnlessStored, working.signal).catch((error) => {
+    if (!(error instanceof Refusal) || !["unavailable", "not_found"].includes(error.code)) throw error;
+    const offline = `Without the Hub, upload the files on the task's page, or run \`milbench dataset import PATH --name '${storedName}' --public\`.`;
+    throw new Refusal(error.code, `${error.message} ${offline}`, { cause: error });
+  });
 }
 
 /** Gives the task's rows as a stored dataset version, fetching or importing them if need be. */
