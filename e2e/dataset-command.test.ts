@@ -30,7 +30,7 @@ test("an exam is imported, exported and evaluated, and what is unusable or ambig
   ]);
   expect(imported).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining("line 5: It has no answer key."),
+    stderr: expect.stringContaining("Line 5: It has no answer key."),
   });
   expect(JSON.parse(imported.stdout)).toMatchObject({
     rows: 3,

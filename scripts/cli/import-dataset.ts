@@ -3,6 +3,7 @@ import path from "node:path";
 import { Refusal } from "@/lib/core/errors";
 import { counted, describeSplits } from "@/lib/features/datasets/schemas";
 import {
+  describeSkipped,
   hubDatasetName,
   type ImportInput,
   type ImportResult,
@@ -58,8 +59,7 @@ async function upload({ path: root, subset }: Extract<Source, { kind: "path" }>)
 function explain({ skipped, notes }: ImportResult): void {
   for (const note of notes) say(note);
   if (skipped.length > 0) say(`Skipped ${counted(skipped.length, "row")} that cannot be used:`);
-  for (const { sheet, line, reason } of skipped)
-    say(`  ${sheet ? `sheet ${sheet}, ` : ""}line ${line}: ${reason}`);
+  for (const row of skipped) say(`  ${describeSkipped(row)}`);
 }
 
 function printResult({ name, version, rows, splits, closeHold, task }: ImportResult): void {

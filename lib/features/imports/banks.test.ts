@@ -16,6 +16,8 @@ import {
 } from "@/e2e/support/importing";
 import { addUser, withInstallation } from "@/e2e/support/installation";
 
+import { describeSkipped } from "./schemas";
+
 withInstallation();
 
 const AMBIGUOUS = "Question,A,B,C,Answer\nWhich is a colour?,red,dog,cat,1\nWhich is a pet?,sky,dog,sea,2\n";
@@ -158,4 +160,17 @@ test("an exam appended to rows that were kept as they are is kept as it is too",
   await importFiles(operator, { "two.csv": examCsv(1) }, { name, existing: "append" });
   const [first, second] = await rowsOf(id);
   expect(second.data).toBe(first.data);
+});
+
+test("several exams in one upload are one bank, and a skipped row names its file", async () => {
+  const exams = {
+    "one.csv": examCsv(3),
+    "two.csv": `${examCsv(2, { first: 50 })}Which has no key?,1,2,3,4,\n`,
+  };
+  const { name, task, rows, skipped } = await importFiles(operator, exams);
+  expect([task, rows, skipped.map(describeSkipped)]).toEqual([
+    name,
+    5,
+    ["two.csv, line 4: It has no answer key."],
+  ]);
 });

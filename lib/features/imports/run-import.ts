@@ -12,7 +12,7 @@ import { taskNameProblem, writeBankTask } from "./bank-task";
 import { earlierVersion } from "./destination";
 import { type ReadySource, withSource } from "./open-source";
 import { type Addition, readImport, withBankFallback } from "./read-import";
-import type { ImportRequest, ImportResult } from "./schemas";
+import { describeSkipped, type ImportRequest, type ImportResult } from "./schemas";
 import { deleteUploads } from "./uploads";
 
 const REASONS_SHOWN = 10;
@@ -24,7 +24,7 @@ function requireSettled({ report }: Addition, origin: string): void {
   if (report?.question)
     throw new Refusal("invalid", `${report.question.message} Say which with ${report.question.flag}.`);
   if (report?.count !== 0) return;
-  const reasons = report.skipped.slice(0, REASONS_SHOWN).map(({ line, reason }) => `Line ${line}: ${reason}`);
+  const reasons = report.skipped.slice(0, REASONS_SHOWN).map(describeSkipped);
   throw new Refusal(
     "invalid",
     [`${origin} has no question that can be used.`, ...report.notes, ...reasons].join("\n"),

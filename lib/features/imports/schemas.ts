@@ -107,3 +107,9 @@ export function parseHubName(text: string): HubName | undefined {
 export function hubDatasetName({ name, subset, revision }: HubName): string {
   return `${name}${subset ? `:${subset}` : ""}${revision ? `@${revision}` : ""}`;
 }
+
+/** Such as "final.xlsx, sheet Week 2, line 14: It has no answer key." */
+export function describeSkipped({ file, sheet, line, reason }: ImportResult["skipped"][number]): string {
+  const within = [file, sheet && `${file ? "sheet" : "Sheet"} ${sheet}`].filter(Boolean).join(", ");
+  return `${within ? `${within}, line` : "Line"} ${line}: ${reason}`;
+}

@@ -32,7 +32,7 @@ function RightBox({ id, person, right, held }: { id: string; person: Person; rig
     <>
       <input
         type="checkbox"
-        className="size-4"
+        className="size-4 align-middle"
         aria-label={`${HEADINGS[right]}: ${person.email}`}
         checked={shown}
         disabled={!useHydrated()}

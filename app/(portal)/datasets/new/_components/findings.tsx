@@ -1,12 +1,10 @@
 import { Callout } from "@/components/ui/callout";
 import { counted } from "@/lib/features/datasets/schemas";
-import type { ImportResult } from "@/lib/features/imports/schemas";
+import { describeSkipped, type ImportResult } from "@/lib/features/imports/schemas";
 
 /** What was concluded about a file, and each row of it that cannot be used. */
 export function Findings({ notes, skipped }: Pick<ImportResult, "notes" | "skipped">) {
-  const lines = skipped.map(
-    ({ sheet, line, reason }) => `${sheet ? `Sheet ${sheet}, line` : "Line"} ${line}: ${reason}`,
-  );
+  const lines = skipped.map(describeSkipped);
   const title = `Left out: ${counted(lines.length, "row")} that cannot be used`;
   return (
     <>
