@@ -1,0 +1,2 @@
+export { type AcceptedPair, readAcceptedPairs } from "./accepted-pairs";
+export { findSynthesis, type Synthesis } from "./find-synthesis";
