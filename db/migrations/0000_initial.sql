@@ -435,6 +435,45 @@ CREATE TABLE "settings" (
 	"value" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "syntheses" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"name" text,
+	"corpus_id" uuid NOT NULL,
+	"types" text[] DEFAULT '{}' NOT NULL,
+	"target" integer,
+	"recipe" text NOT NULL,
+	"generator" text,
+	"judge" text,
+	"chunk_count" integer NOT NULL,
+	"done_through" integer DEFAULT 0 NOT NULL,
+	"tally" text NOT NULL,
+	"streak" text NOT NULL,
+	"usage" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "syntheses_name_unique" UNIQUE("name")
+);
+--> statement-breakpoint
+CREATE TABLE "synthesis_orders" (
+	"synthesis_id" uuid PRIMARY KEY NOT NULL,
+	"chunk_ids" integer[] NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "synthetic_pairs" (
+	"synthesis_id" uuid NOT NULL,
+	"id" integer NOT NULL,
+	"category" text NOT NULL,
+	"chunk_id" integer NOT NULL,
+	"document_id" integer NOT NULL,
+	"state" text NOT NULL,
+	"question" text,
+	"answer" text,
+	"edited_question" text,
+	"edited_answer" text,
+	"verdict" text,
+	"rejections" text NOT NULL,
+	CONSTRAINT "synthetic_pairs_synthesis_id_id_pk" PRIMARY KEY("synthesis_id","id")
+);
+--> statement-breakpoint
 CREATE TABLE "prompt_prefixes" (
 	"prompt_set_id" integer NOT NULL,
 	"id" integer NOT NULL,
@@ -526,6 +565,10 @@ ALTER TABLE "models" ADD CONSTRAINT "models_owner_id_users_id_fk" FOREIGN KEY ("
 ALTER TABLE "review_decisions" ADD CONSTRAINT "review_decisions_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "review_queues" ADD CONSTRAINT "review_queues_dataset_version_id_dataset_versions_id_fk" FOREIGN KEY ("dataset_version_id") REFERENCES "public"."dataset_versions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "review_suspects" ADD CONSTRAINT "review_suspects_task_name_review_queues_task_name_fk" FOREIGN KEY ("task_name") REFERENCES "public"."review_queues"("task_name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "syntheses" ADD CONSTRAINT "syntheses_id_jobs_id_fk" FOREIGN KEY ("id") REFERENCES "public"."jobs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "syntheses" ADD CONSTRAINT "syntheses_corpus_id_corpora_id_fk" FOREIGN KEY ("corpus_id") REFERENCES "public"."corpora"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "synthesis_orders" ADD CONSTRAINT "synthesis_orders_synthesis_id_syntheses_id_fk" FOREIGN KEY ("synthesis_id") REFERENCES "public"."syntheses"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "synthetic_pairs" ADD CONSTRAINT "synthetic_pairs_synthesis_id_syntheses_id_fk" FOREIGN KEY ("synthesis_id") REFERENCES "public"."syntheses"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "prompt_sets" ADD CONSTRAINT "prompt_sets_task_version_id_task_versions_id_fk" FOREIGN KEY ("task_version_id") REFERENCES "public"."task_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "task_versions" ADD CONSTRAINT "task_versions_dataset_version_id_dataset_versions_id_fk" FOREIGN KEY ("dataset_version_id") REFERENCES "public"."dataset_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -542,4 +585,5 @@ CREATE INDEX "runs_prompt_set_id_model_id_index" ON "runs" USING btree ("prompt_
 CREATE INDEX "jobs_status_index" ON "jobs" USING btree ("status");--> statement-breakpoint
 CREATE INDEX "jobs_kind_created_at_index" ON "jobs" USING btree ("kind","created_at");--> statement-breakpoint
 CREATE INDEX "review_suspects_task_name_position_index" ON "review_suspects" USING btree ("task_name","position");--> statement-breakpoint
+CREATE INDEX "synthetic_pairs_synthesis_id_state_id_category_index" ON "synthetic_pairs" USING btree ("synthesis_id","state","id","category");--> statement-breakpoint
 CREATE INDEX "questions_by_prefix" ON "questions" USING btree ("prompt_set_id","prefix_id","position","variant");
