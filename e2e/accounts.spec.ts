@@ -37,13 +37,13 @@ test("the first-start link makes one account, which holds every role", async ({ 
 
 for (const [role, entries, barred] of [
   ["leader", ["Home", "Leaderboard"], "/evaluations"],
-  ["tester", ["Home", "Models"], "/leaderboard"],
+  ["tester", ["Home", "Chat", "Models"], "/leaderboard"],
   [
     "evaluator",
-    ["Home", "Leaderboard", "Evaluations", "Models", "Servers", "Tasks", "Datasets"],
+    ["Home", "Leaderboard", "Evaluations", "Chat", "Models", "Servers", "Tasks", "Datasets"],
     "/admin/users",
   ],
-  ["trainer", ["Home", "Leaderboard", "Evaluations", "Models", "Tasks"], "/datasets"],
+  ["trainer", ["Home", "Leaderboard", "Evaluations", "Chat", "Models", "Tasks"], "/datasets"],
   ["admin", ["Home", "Models", "Servers", "Users", "Settings", "Audit log"], "/leaderboard"],
 ]) {
   test(`the ${role} role opens its own pages, and is refused another's`, async ({ page }) => {
@@ -100,7 +100,7 @@ test("an administrator invites, promotes, unlocks and disables, and the log show
   await button(page, "Save roles").click();
   await expect(row).toContainText("tester");
   await invited.reload();
-  await expect(links(invited)).toHaveCount(3);
+  await expect(links(invited)).toHaveCount(4);
 
   const guesser = await newPage();
   await guesser.goto("/sign-in");

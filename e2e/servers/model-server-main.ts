@@ -2,7 +2,8 @@
 //   tsx e2e/servers/model-server-main.ts '{"dialect": "vllm", "latencyMs": 0}'
 import { startModelServer } from "./model-server";
 
-const server = await startModelServer(JSON.parse(process.argv[2] ?? "{}"));
+const { reply, ...options } = JSON.parse(process.argv[2] ?? "{}");
+const server = await startModelServer({ ...options, reply: reply && (() => reply) });
 console.log(server.url);
 // Started with an IPC channel, it ends with its parent.
 process.on("disconnect", () => process.exit());

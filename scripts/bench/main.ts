@@ -4,11 +4,13 @@ import { Argument, Command } from "commander";
 import { wholeNumber } from "@/scripts/cli/flags";
 import { printTable } from "@/scripts/cli/output";
 import type { Benchmark, BenchSettings } from "./benchmark";
+import { chat } from "./chat";
 import { harnessCost } from "./harness-cost";
 import { prefixReuse } from "./prefix-reuse";
 import { wrongKeys } from "./wrong-keys";
 
 const benchmarks: Record<string, Benchmark> = {
+  chat,
   "harness-cost": harnessCost,
   "prefix-reuse": prefixReuse,
   "wrong-keys": wrongKeys,

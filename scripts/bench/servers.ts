@@ -5,10 +5,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { programPath } from "@/lib/platform/program";
 import type { Target } from "./clients";
 
-/** The test server, in a process of its own, answering at once. */
-export async function withInstantServer<Result>(work: (target: Target) => Promise<Result>): Promise<Result> {
+/** The test server, in a process of its own, answering at once unless `options` say otherwise. */
+export async function withInstantServer<Result>(
+  work: (target: Target) => Promise<Result>,
+  options = {},
+): Promise<Result> {
   const main = programPath("e2e", "servers", "model-server-main.ts");
-  const server = spawn(process.execPath, ["--import", "tsx", main], { stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(process.execPath, ["--import", "tsx", main, JSON.stringify(options)], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   try {
     const [url] = await once(server.stdout, "data");
     return await work({ url: String(url).trim(), model: "test-model" });
@@ -17,7 +22,7 @@ export async function withInstantServer<Result>(work: (target: Target) => Promis
   }
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const listener = net.createServer().listen(0, "127.0.0.1");
   await once(listener, "listening");
   const { port } = listener.address() as AddressInfo;

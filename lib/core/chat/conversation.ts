@@ -65,6 +65,7 @@ export type ConversationView = z.infer<typeof conversationView>;
 
 export const chatEvent = z.object({
   conversation: conversationView.optional().describe("Replaces all that came before"),
+  title: z.string().optional(),
   turns: z.array(turnView).default([]).describe("New turns"),
   replies: z
     .array(replyView.extend({ textFrom: z.int(), reasoningFrom: z.int() }))

@@ -24,5 +24,5 @@ export function applyEvent(view: ConversationView, event: ChatEvent): Conversati
     });
   }
   const turns = event.turns.length ? [...view.turns, ...event.turns] : view.turns;
-  return { ...view, turns, replies: [...replies.values()] };
+  return { ...view, title: event.title ?? view.title, turns, replies: [...replies.values()] };
 }

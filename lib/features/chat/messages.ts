@@ -36,7 +36,7 @@ async function putMessage(loaded: Loaded, position: number, typed: string) {
   if (dataset?.closeHold) await requireClearance((await finding).usable, []);
   const turn = { id: randomUUID(), conversationId: id, position, text: storable(typed), vote: null };
   const dropped = loaded.turns.slice(position, grid ? position + 1 : undefined);
-  const followsMessage = title === UNTITLED || title === titleOf(dropped[0]?.text ?? "");
+  const retitled = position === 0 && (title === UNTITLED || title === titleOf(dropped[0]?.text ?? ""));
   const added = await db().transaction(async (tx) => {
     const replaced = and(eq(chatTurns.conversationId, id), (grid ? eq : gte)(chatTurns.position, position));
     if (dropped.length > 0) await tx.delete(chatTurns).where(replaced);
@@ -44,8 +44,7 @@ async function putMessage(loaded: Loaded, position: number, typed: string) {
     const [replies] = await Promise.all([
       addReplies(tx, settings.system, [turn], columns),
       recordAudit(tx, actor, { action: dropped.length ? "chat.edit" : "chat.send", object: { id } }),
-      position === 0 &&
-        followsMessage &&
+      retitled &&
         tx
           .update(conversations)
           .set({ title: titleOf(typed) })
@@ -58,7 +57,7 @@ async function putMessage(loaded: Loaded, position: number, typed: string) {
     loaded.replies.filter(({ turnId }) => dropped.some((one) => one.id === turnId)),
   );
   const targets = await finding;
-  if (dropped.length === 0) tell(loaded.room, { turn }, false);
+  if (dropped.length === 0) tell(loaded.room, { turn, title: retitled ? titleOf(typed) : undefined }, false);
   askModels({ ...loaded, turns: [...loaded.turns.slice(0, position), turn] }, added, targets);
   return { turnId: turn.id };
 }

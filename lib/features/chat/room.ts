@@ -5,6 +5,7 @@ import type { LiveReply } from "./live-reply";
 export interface Mailbox {
   /** Something changed that only a fresh read can show. */
   stale: boolean;
+  title?: string;
   turns: TurnView[];
   replies: Set<LiveReply>;
   wake(urgent: boolean): void;
@@ -54,10 +55,15 @@ export function closeIfEmpty(room: Room): void {
   if (room.visitors + room.live.size + room.mailboxes.size === 0) rooms.delete(room.id);
 }
 
-export function tell(room: Room, news: { stale?: true; turn?: TurnView; reply?: LiveReply }, urgent = true) {
+export function tell(
+  room: Room,
+  news: { stale?: true; title?: string; turn?: TurnView; reply?: LiveReply },
+  urgent = true,
+) {
   if (news.reply && !room.live.has(news.reply.id)) return;
   for (const mailbox of room.mailboxes) {
     mailbox.stale ||= news.stale ?? false;
+    mailbox.title = news.title ?? mailbox.title;
     if (news.turn) mailbox.turns.push(news.turn);
     if (news.reply) mailbox.replies.add(news.reply);
     mailbox.wake(urgent);

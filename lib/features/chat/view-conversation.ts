@@ -82,7 +82,9 @@ async function* follow(actor: Actor, id: string, signal?: AbortSignal): AsyncGen
       if (mailbox.stale || !view) {
         view = await inRoom(id, async (room) => {
           joined = room;
-          room.mailboxes.add(Object.assign(mailbox, { stale: false, turns: [], replies: new Set() }));
+          room.mailboxes.add(
+            Object.assign(mailbox, { stale: false, title: undefined, turns: [], replies: new Set() }),
+          );
           return viewOf(await loadConversation(actor, room));
         });
         sent = new Map(view.replies.map((reply) => [reply.id, reply]));
@@ -95,7 +97,9 @@ async function* follow(actor: Actor, id: string, signal?: AbortSignal): AsyncGen
         const replies = now.map((reply) => changeOf(sent.get(reply.id), reply));
         for (const reply of now) sent.set(reply.id, reply);
         mailbox.replies.clear();
-        yield { turns: mailbox.turns.splice(0), replies };
+        const { title } = mailbox;
+        mailbox.title = undefined;
+        yield { title, turns: mailbox.turns.splice(0), replies };
         if (!urgent) await Promise.race([sleep(BATCH_MS), woken(true)]);
       } else await woken(false);
     }
