@@ -21,6 +21,8 @@ export interface SplitFacts {
 export interface BankFacts {
   /** The columns that its scores are broken down by. */
   tagColumns: string[];
+  /** Set when an exam keeps nearly every key in one place, so that its task must shuffle the options. */
+  lopsided?: boolean;
 }
 
 /** Immutable. The row is written after all its data, so a version appears only when it is complete. */

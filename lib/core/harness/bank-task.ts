@@ -8,6 +8,7 @@ export interface BankTask {
   dataset: string;
   shots: number;
   tagColumns: string[];
+  shuffle?: boolean;
 }
 
 const LETTERED_QUESTION = `{{question | trim}}
@@ -15,7 +16,7 @@ const LETTERED_QUESTION = `{{question | trim}}
 {% endfor %}Answer:`;
 
 /** The task file of a question bank whose questions have 2 to 26 options. */
-export function bankTaskSource({ name, dataset, shots, tagColumns }: BankTask): string {
+export function bankTaskSource({ name, dataset, shots, tagColumns, shuffle }: BankTask): string {
   const examples = { fewshot_split: "dev", fewshot_config: { sampler: "first_n" } };
   const settings = {
     task: name,
@@ -26,6 +27,7 @@ export function bankTaskSource({ name, dataset, shots, tagColumns }: BankTask): 
     ...(tagColumns.length > 0 && { tag_columns: tagColumns }),
     output_type: "multiple_choice",
     options_column: "choices",
+    ...(shuffle && { shuffle_options: 1234 }),
     doc_to_text: LETTERED_QUESTION,
     doc_to_target: "answer",
     metric_list: [{ metric: "acc" }],

@@ -127,6 +127,21 @@ describe("an evaluation", () => {
   });
 });
 
+test("a private dataset on the Hub is close-hold, and an uncleared server gets none of it", async () => {
+  const repository = { files: { "test.jsonl": jsonLines(sums(6)) }, access: "private" };
+  const hub = await startHubServer({
+    repositories: { "datasets/school/finals": repository },
+    token: "secret",
+  });
+  onTestFinished(hub.close);
+  Object.assign(process.env, { HF_ENDPOINT: hub.url, HF_TOKEN: "secret" });
+  const { server, model } = await servedModel({ record: true });
+  const edit = (yaml) => yaml.replace(/dataset_path.*\n.*\n/, "dataset_path: school/finals\n");
+  const { status, progress } = await evaluate({ models: [model.id], tasks: examTask({ edit }), shots: 0 });
+  expect([status, progress.message]).toEqual(["failed", expect.stringContaining("cleared")]);
+  expect(server.requests.prompts.join()).not.toContain("plus 10");
+});
+
 describe("bad input", () => {
   test("a YAML error is refused with its line", async () => {
     const { request } = await servedModel();

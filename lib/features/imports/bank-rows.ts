@@ -1,3 +1,4 @@
+import { isLopsided } from "@/lib/core/banks/key-tally";
 import { Refusal } from "@/lib/core/errors";
 import type { SplitSource } from "@/lib/features/datasets";
 import { EXAMPLES } from "./schemas";
@@ -10,6 +11,11 @@ export function isQuestion(row: string): boolean {
   const hasOptions =
     Array.isArray(choices) && choices.length > 1 && choices.every((text) => typeof text === "string");
   return typeof question === "string" && hasOptions && Number.isInteger(answer) && answer in choices;
+}
+
+export function keysAreLopsided(questions: string[]): boolean {
+  const keys: number[] = questions.map((row) => JSON.parse(row).answer);
+  return isLopsided([...new Set(keys)].map((place) => keys.filter((key) => key === place).length));
 }
 
 export async function firstRows(split: SplitSource, count: number): Promise<string[]> {

@@ -6,12 +6,13 @@ import type { DatasetVersion } from "@/lib/features/datasets";
 import { type ReadingTask, requireFreeTaskName, storeTask } from "@/lib/features/tasks";
 import { EXAMPLES } from "./schemas";
 
-export function taskSourceFor(name: string, examples: number, tagColumns: string[]): string {
-  return bankTaskSource({ name, dataset: name, shots: Math.min(EXAMPLES, examples), tagColumns });
+export function taskSourceFor(name: string, examples: number, bank: DatasetVersion["bank"]): string {
+  const { tagColumns = [], lopsided: shuffle } = bank ?? {};
+  return bankTaskSource({ name, dataset: name, shots: Math.min(EXAMPLES, examples), tagColumns, shuffle });
 }
 
 function taskSourceOf(name: string, { splits, bank }: DatasetVersion): string {
-  return taskSourceFor(name, splits.find((split) => split.name === "dev")?.rows ?? 0, bank?.tagColumns ?? []);
+  return taskSourceFor(name, splits.find((split) => split.name === "dev")?.rows ?? 0, bank);
 }
 
 /** Whether the task is a bank's own as an import left it, and so may follow the bank's tags and examples. */

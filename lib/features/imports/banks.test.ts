@@ -174,3 +174,17 @@ test("several exams in one upload are one bank, and a skipped row names its file
     ["two.csv, line 4: It has no answer key."],
   ]);
 });
+
+test.each([
+  [
+    "exam.gift",
+    (rows) => rows.map(({ question }) => `${question} {=right ~wrong ~worse ~worst}\n\n`).join(""),
+  ],
+  ["exam.jsonl", (rows) => jsonLines(rows.map((row) => ({ ...row, answer: 0 })))],
+])("%s, whose keys all come first, gives no credit for always answering A", async (file, write) => {
+  const { name, notes } = await importFiles(operator, { [file]: write(sums(80)) });
+  expect(notes.join()).toContain("shuffles the options");
+  const { request } = await servedModel({ answer: () => "A" });
+  const [{ value }] = (await evaluate({ ...request, tasks: [name] })).results;
+  expect(Math.abs(value - 0.25)).toBeLessThan(0.15);
+});

@@ -10,6 +10,7 @@ import { type ReadingTask, tasksReading } from "@/lib/features/tasks";
 import {
   firstRows,
   isQuestion,
+  keysAreLopsided,
   mapRows,
   reserveExamples,
   USUAL_TAGS,
@@ -45,6 +46,10 @@ export function withBankFallback<Result>(
 }
 
 const ROWS_SAMPLED = 200;
+
+const LOPSIDED_NOTE =
+  "Nearly every key is in the same place, so the bank's own task shuffles the options. " +
+  "Any other task on this bank needs `shuffle_options`, or always giving one letter scores well.";
 
 function readsBank({ templates: { text, target } }: TaskDefinition): boolean {
   return target === "answer" && /\bquestion\b/.test(String(text)) && /\bchoices\b/.test(String(text));
@@ -90,7 +95,9 @@ async function asBank(
   });
   const hasExamples = scored.name === "dev" || base?.splits.some(({ name }) => name === "dev");
   const splits = request.examples && !hasExamples ? await reserveExamples(tagged) : [tagged];
-  return { ...addition, splits, bank: { tagColumns } };
+  const lopsided = addition.report?.lopsided ?? keysAreLopsided(await firstRows(scored, ROWS_SAMPLED));
+  const notes = lopsided ? [...addition.notes, LOPSIDED_NOTE] : addition.notes;
+  return { ...addition, splits, notes, bank: { tagColumns, lopsided: lopsided || base?.bank?.lopsided } };
 }
 
 /** Decides whether a source is a question bank, and gives its rows as they are to be stored. */

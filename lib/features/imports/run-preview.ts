@@ -30,8 +30,13 @@ async function storedExamples(actor: Actor, base?: StoredData): Promise<string[]
   return rows;
 }
 
-function firstPrompt(written: TaskDefinition | undefined, row: string, exampleRows: string[]): string | null {
-  const own = parseTaskFile(taskSourceFor("bank", exampleRows.length, []));
+function firstPrompt(
+  written: TaskDefinition | undefined,
+  row: string,
+  exampleRows: string[],
+  lopsided?: boolean,
+): string | null {
+  const own = parseTaskFile(taskSourceFor("bank", exampleRows.length, { tagColumns: [], lopsided }));
   const definition = written ?? (own.kind === "task" && own.definition);
   if (!definition) return null;
   const columns = [...Object.keys(JSON.parse(row)), ...definition.tagColumns];
@@ -61,7 +66,12 @@ async function preview(actor: Actor, request: ImportRequest, source: ReadySource
   let prompt: string | null = null;
   try {
     if (row && bank)
-      prompt = firstPrompt(written, row, [...(await storedExamples(actor, base)), ...rowsOf("dev")]);
+      prompt = firstPrompt(
+        written,
+        row,
+        [...(await storedExamples(actor, base)), ...rowsOf("dev")],
+        bank.lopsided,
+      );
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     notes.push(error.message);

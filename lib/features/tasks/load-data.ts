@@ -33,7 +33,7 @@ async function withSplits<Result>(
   source: DatasetSource,
   wanted: string[],
   { signal, report }: Working,
-  use: (splits: SplitSource[], revision: string | null) => Promise<Result>,
+  use: (splits: SplitSource[]) => Promise<Result>,
 ): Promise<Result> {
   const { openDataset } = await import("@/lib/adapters/dataset-files");
   const stage = `Downloading the data of ${definition.name}`;
@@ -47,7 +47,7 @@ async function withSplits<Result>(
       const problem = `The data of "${definition.name}" has no split named "${definition.scoredSplit}".`;
       throw new Refusal("invalid", `${problem} Check the task's test_split, and the names of the files.`);
     }
-    return await use(splits, opened.revision);
+    return await use(splits);
   } finally {
     await opened.close();
   }
@@ -102,23 +102,29 @@ export function loadHostData(
 function download(definition: TaskDefinition, storedName: string, working: Working): Promise<StoredData> {
   const fetchUnlessStored = async () => {
     const earlier = await latestVersion(storedName);
-    if (earlier?.dataset.closeHold) {
+    const { path: name, subset, revision, dataFiles } = definition.dataset;
+    if (
+      earlier?.dataset.closeHold &&
+      (earlier.dataset.ownerId || !earlier.version.origin.startsWith(`${name}@`))
+    ) {
       throw new Refusal("conflict", `A close-hold dataset has taken the name "${storedName}". Start again.`);
     }
     const held = earlier?.version.splits.map(({ name }) => name) ?? [];
     if (earlier && neededSplits(definition).every((name) => held.includes(name))) return earlier;
-    const { path: name, subset, revision, dataFiles } = definition.dataset;
+    const { resolveRepository } = await import("@/lib/adapters/hub");
+    const wish = { kind: "dataset", name, revision: revision ?? undefined } as const;
+    const { sha, restricted } = await resolveRepository(wish, working.signal);
     const source: DatasetSource = {
       kind: "hub",
       name,
       subset: subset ?? undefined,
-      revision: revision ?? undefined,
+      revision: sha,
       dataFiles: dataFiles ?? undefined,
     };
     const wanted = [...new Set([...held, ...neededSplits(definition)])];
-    return withSplits(definition, source, wanted, working, async (splits, commit) => {
+    return withSplits(definition, source, wanted, working, async (splits) => {
       if (earlier && splits.length === held.length) return earlier;
-      const target = { name: storedName, closeHold: false, origin: `${name}@${commit}` };
+      const target = { name: storedName, closeHold: restricted, origin: `${name}@${sha}` };
       const repaired = await findVersion(
         and(eq(datasets.name, storedName), isNotNull(datasetVersions.repairOf)),
       );
