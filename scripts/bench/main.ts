@@ -5,12 +5,14 @@ import { wholeNumber } from "@/scripts/cli/flags";
 import { printTable } from "@/scripts/cli/output";
 import type { Benchmark, BenchSettings } from "./benchmark";
 import { chat } from "./chat";
+import { firstScore } from "./first-score";
 import { harnessCost } from "./harness-cost";
 import { prefixReuse } from "./prefix-reuse";
 import { wrongKeys } from "./wrong-keys";
 
 const benchmarks: Record<string, Benchmark> = {
   chat,
+  "first-score": firstScore,
   "harness-cost": harnessCost,
   "prefix-reuse": prefixReuse,
   "wrong-keys": wrongKeys,
