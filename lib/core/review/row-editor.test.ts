@@ -112,3 +112,7 @@ test.each([
 ])("the edit %j is refused", (edit, message) => {
   expect(() => editorFor(BANK, { question, choices, answer: 0 }).edit(edit)).toThrow(message);
 });
+
+test("an option that looks like a label is not left in the stem", () => {
+  expect(editorFor(BANK, { question, choices: ["B", "Al", "C"], answer: 0 }).question.stem).toBe(question);
+});

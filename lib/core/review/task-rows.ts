@@ -11,17 +11,15 @@ const ANSWER_CUE = /(?:^|\n)\s*(?:Answer|A):\s*$/;
 /** The text without the options that it lists, so that their order makes no difference. */
 function stemOf({ text, options = [] }: Wording): string {
   const body = text.replace(ANSWER_CUE, "");
-  let [start, end] = [body.length, body.length];
-  for (const [place, option] of options
-    .map((option) => option.trim())
-    .reverse()
-    .entries()) {
-    start = body.lastIndexOf(option, start - option.length);
+  let before = body;
+  let after: string | undefined;
+  for (const option of options.map((text) => text.trim()).reverse()) {
+    const start = before.lastIndexOf(option);
     if (start < 0) return body.trim();
-    if (place === 0) end = start + option.length;
+    after ??= body.slice(start + option.length);
+    before = before.slice(0, start).replace(LAST_LABEL, "");
   }
-  const before = options.length > 0 ? body.slice(0, start).replace(LAST_LABEL, "") : body;
-  return (before + body.slice(end)).trim();
+  return (before + (after ?? "")).trim();
 }
 
 /** The option texts in the order of the choices: what the labels stand for, or else the choices themselves. */

@@ -31,10 +31,10 @@ async function obstacleTo({ run, dataset }: FoundRun, context: StepContext): Pro
   }
 }
 
-async function settle(found: FoundRun, source: FoundRun, context: StepContext): Promise<void> {
+async function settle(found: FoundRun, context: StepContext): Promise<void> {
   const { id, done, total } = found.run;
   const count = (number: number) => number.toLocaleString("en-US");
-  const methodReason = `Rescored from run ${source.run.id} after a repair: ${count(done)} of ${count(total)} replies were reused.`;
+  const methodReason = `Rescored after a repair: ${count(done)} of ${count(total)} replies were reused.`;
   const obstacle = done < total && (await obstacleTo(found, context));
   const stopped = obstacle && {
     status: "stopped" as const,
@@ -94,8 +94,8 @@ export async function planRescoring(context: StepContext) {
     });
   }
   let done = 0;
-  for (const { found, source } of await readPairs()) {
-    await settle(found, source, context);
+  for (const { found } of await readPairs()) {
+    await settle(found, context);
     done += found.run.done;
   }
   const stage = { stage: "Asking what changed", unit: "questions", done, total: sample.total * pairs.length };

@@ -3,6 +3,7 @@ import { expect, test, vi } from "vitest";
 import { db } from "@/db/client";
 import { runs } from "@/db/schema/evaluations";
 import { attend, evaluate, operator, samplesOf, servedModel } from "@/e2e/support/evaluating";
+import { examCsv, importFiles, newName } from "@/e2e/support/importing";
 import { withInstallation } from "@/e2e/support/installation";
 import {
   applyStaged,
@@ -36,7 +37,7 @@ test("a fixed key is rescored with no server, as a new run that leaves the old o
   ] = await repairAndRescore(name);
   expect([status, old.score.value, rescored.score.value]).toEqual(["completed", 39 / 40, 1]);
   expect(rescored.task.version).toBe(old.task.version + 1);
-  expect(rescored.methodReason).toContain(`run ${old.id} after a repair: 40 of 40 replies`);
+  expect(rescored.methodReason).toContain("40 of 40 replies were reused");
   expect([await samplesOf(old), await storedRun(old)]).toEqual([answersBefore, runBefore]);
   expect(await storedRun(rescored)).toMatchObject({
     timedAnswers: 40,
@@ -128,4 +129,39 @@ test("each way of running the task is rescored apart", async () => {
     [0, 39],
     [5, 39],
   ]);
+});
+
+test("a reworded close-hold question is not sent to a server that is not cleared", async () => {
+  const name = newName();
+  await importFiles(operator, { "exam.csv": examCsv(6) }, { name });
+  const { server, request } = await servedModel();
+  await evaluate({ ...request, tasks: [name] });
+  await decideOn(name, 3, REWORDED);
+  server.requests.count = 0;
+  const problem = expect.stringMatching(/^1 must be asked again. Close-hold/);
+  expect(await repairAndRescore(name)).toMatchObject([
+    { status: "incomplete", runs: [{ done: 5, problem }] },
+  ]);
+  expect(server.requests.count).toBe(0);
+});
+
+test("a judge's verdict is not reused once the reference answer has changed", async () => {
+  const name = await reviewableTask({
+    spoil: (rows) => rows.map((row) => Object.assign(row, { reference: "a number" })),
+    edit: (yaml) =>
+      yaml
+        .replace(/fewshot_split.*num_fewshot: 5\n/s, "")
+        .replace(/doc_to_choice.*\n.*\n/, "doc_to_target: reference\n") +
+      "output_type: generate_until\nmetric_list: [{metric: judge}]\n",
+  });
+  const { request } = await servedModel();
+  const judge = await servedModel({
+    reply: (prompt) =>
+      `${/"([^"]+): correct"/.exec(prompt)?.[1]}: ${prompt.includes("a colour") ? "incorrect" : "correct"}`,
+  });
+  await evaluate({ ...request, tasks: [name], judge: judge.model.id });
+  await decideOn(name, 3, { texts: { reference: "a colour" } });
+  judge.server.requests.count = 0;
+  expect(await repairAndRescore(name)).toMatchObject([{ runs: [{ score: { value: 39 / 40 } }] }]);
+  expect(judge.server.requests.count).toBe(1);
 });
