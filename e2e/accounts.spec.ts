@@ -40,10 +40,10 @@ for (const [role, entries, barred] of [
   ["tester", ["Home", "Chat", "Models"], "/leaderboard"],
   [
     "evaluator",
-    ["Home", "Leaderboard", "Evaluations", "Chat", "Models", "Servers", "Tasks", "Datasets"],
+    ["Home", "Leaderboard", "Evaluations", "Compare", "Chat", "Models", "Servers", "Tasks", "Datasets"],
     "/admin/users",
   ],
-  ["trainer", ["Home", "Leaderboard", "Evaluations", "Chat", "Models", "Tasks"], "/datasets"],
+  ["trainer", ["Home", "Leaderboard", "Evaluations", "Compare", "Chat", "Models", "Tasks"], "/datasets"],
   ["admin", ["Home", "Models", "Servers", "Users", "Settings", "Audit log"], "/leaderboard"],
 ]) {
   test(`the ${role} role opens its own pages, and is refused another's`, async ({ page }) => {

@@ -62,7 +62,7 @@ export default async function LeaderboardPage({ searchParams }: { searchParams: 
           </EmptyState>
         </Card>
       ) : (
-        <StandingsView standings={standings} />
+        <StandingsView standings={standings} mayRun />
       )}
     </>
   );

@@ -1,10 +1,6 @@
-const MOST_NAMED = 4;
-
 /** Such as "a, b and c", or "a, b, c and 7 more". */
-export function listSome(names: string[]): string {
+export function listSome(names: string[], most = 4): string {
   const shown =
-    names.length > MOST_NAMED
-      ? [...names.slice(0, MOST_NAMED - 1), `${names.length - MOST_NAMED + 1} more`]
-      : names;
+    names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
   return new Intl.ListFormat("en-GB").format(shown);
 }

@@ -13,8 +13,22 @@ import { type BoardSettings, boardSettings, boardSummary } from "./schemas";
 
 type Listed = "tasks" | "modelIds" | "userIds";
 
+function checkReferences({ references, tasks }: BoardSettings): void {
+  const refuse = (message: string) => new Refusal("invalid", message, { details: { field: "references" } });
+  const seen = new Set<string>();
+  for (const { name, task } of references) {
+    if (!tasks.includes(task))
+      throw refuse(
+        `"${name}" has a score on ${task}, which is not on the board. Add the task, or remove the score.`,
+      );
+    if (seen.has(`${name}\n${task}`)) throw refuse(`"${name}" has two scores on ${task}. Keep one.`);
+    seen.add(`${name}\n${task}`);
+  }
+}
+
 /** What a board already names may stay on it: rights are checked again whenever it is read. */
 async function checkAdditions(actor: Actor, wanted: BoardSettings, before?: Record<Listed, string[]>) {
+  checkReferences(wanted);
   const { tasks, models, users } = await readChoices(actor);
   const check = (field: Listed, offered: string[], problem: (entry: string) => string) => {
     const allowed = new Set([...offered, ...(before?.[field] ?? [])]);

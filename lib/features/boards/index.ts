@@ -1,7 +1,19 @@
 import { create, remove, update } from "./change-board";
 import { choices } from "./choices";
+import { exportBoard } from "./export-board";
+import { runMissing } from "./run-missing";
 import { allResults, get, list } from "./view-board";
 
 export { findBoard } from "./audience";
 
-export const operations = { list, get, allResults, choices, create, update, remove };
+export const operations = {
+  list,
+  get,
+  allResults,
+  choices,
+  create,
+  update,
+  remove,
+  export: exportBoard,
+  runMissing,
+};

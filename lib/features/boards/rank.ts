@@ -1,35 +1,22 @@
-import { averageGroup } from "@/lib/core/scoring/group";
-import type { BoardRow, BoardTask } from "./schemas";
+import { averageDifference, pairedDifference, sampleOf } from "@/lib/core/stats/paired";
+import { ranksWithTies } from "@/lib/core/stats/ranks";
+import { readOutcomes } from "@/lib/features/evaluations";
+import type { EndedRun } from "./read-runs";
+import { remembered } from "./remember";
 
-/** Sums of equal scores in another order can differ in their last bits. */
-const SAME = 1e-12;
-
-function averageOf(cells: BoardRow["cells"]): BoardRow["average"] {
-  const scores = cells.filter((cell) => cell.state === "scored");
-  if (scores.length < cells.length) return null;
-  const metrics = scores.map((score) => ({
-    ...score,
-    metric: "score",
-    stderr: null,
-    n: 1,
-    higherIsBetter: true,
-  }));
-  const [average] = averageGroup([{ metrics }], { metric: "score", weightBySize: false });
-  return average ? { value: average.value, low: average.low, high: average.high } : null;
-}
-
-/** Gives an average and a rank to each model that has a score in every averaged task; best first. */
-export function rankRows(tasks: BoardTask[], rows: Pick<BoardRow, "model" | "cells">[]): BoardRow[] {
-  const averaged = new Set(tasks.filter((task) => task.averaged).map(({ name }) => name));
-  const scored = rows.map((row) => ({
-    ...row,
-    average: averageOf(row.cells.filter(({ task }) => averaged.has(task))),
-  }));
-  const values = scored.flatMap(({ average }) => average?.value ?? []);
-  const rankOf = (value: number) => 1 + values.filter((other) => other > value + SAME).length;
-  const scoresIn = ({ cells }: Pick<BoardRow, "cells">) =>
-    cells.filter(({ state }) => state === "scored").length;
-  return scored
-    .map((row) => ({ ...row, rank: row.average && rankOf(row.average.value) }))
-    .sort((a, b) => (a.rank ?? rows.length + 1) - (b.rank ?? rows.length + 1) || scoresIn(b) - scoresIn(a));
-}
+/** The rank of each model, given its run of each averaged task. */
+export const rankModels = remembered(async (byModel: EndedRun[][]): Promise<number[]> => {
+  if (byModel.length < 2) return byModel.map(() => 1);
+  const outcomes = await readOutcomes(byModel.flat().map(({ id }) => id));
+  const samples = byModel.map((runs) =>
+    runs.map(({ id }) => {
+      const found = outcomes.get(id);
+      if (!found) throw new Error(`Run ${id} is completed but has no outcomes.`);
+      return sampleOf(found.values, found.passages);
+    }),
+  );
+  const ranks = ranksWithTies(samples, (first, second) =>
+    averageDifference(first.map((sample, task) => pairedDifference(sample, second[task] ?? sample))),
+  );
+  return [...ranks.values()];
+});

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { PERMISSIONS } from "@/lib/core/access/permissions";
+import { AREAS } from "@/lib/core/harness/definition";
+import { serverProfile } from "@/lib/core/inference/profile";
 import { METHODS } from "@/lib/core/scoring/methods";
 import { verdict } from "@/lib/core/scoring/summary";
 import { MODEL_KINDS } from "@/lib/features/models/schemas";
@@ -29,6 +31,17 @@ export const boardSettings = z.object({
   modelIds: listOf(id).min(1, "Choose at least one model."),
   roles: listOf(z.enum(AUDIENCE_ROLES)).default([]),
   userIds: listOf(id).default([]),
+  references: z
+    .array(
+      z.object({
+        name: plainText(80).min(1, "Name each reference score."),
+        task: plainText(300),
+        value: z.number().min(0).max(1, "A reference score is a share, from 0 to 1."),
+      }),
+    )
+    .max(MOST_ENTRIES)
+    .default([])
+    .describe("What people score, such as a course's average or pass mark"),
 });
 export type BoardSettings = z.infer<typeof boardSettings>;
 
@@ -61,6 +74,9 @@ const oneOrMore = z
 export const boardView = z.object({
   column: oneOrMore.describe("Keys of the columns to show in place of their tasks' defaults"),
   hide: oneOrMore.describe("Names of the tasks to leave out of the table and the average"),
+  kind: z.enum(MODEL_KINDS).optional().catch(undefined),
+  maxSize: z.coerce.number().positive().optional().catch(undefined).describe("In billions of parameters"),
+  subjects: z.string().optional().catch(undefined).describe("The task to break down by subject"),
 });
 export type BoardView = z.infer<typeof boardView>;
 
@@ -84,13 +100,16 @@ const boardTask = z.object({
   name: z.string(),
   title: z.string().nullable(),
   summary: z.string().nullable(),
+  area: z.enum(AREAS).nullable(),
   closeHold: z.boolean(),
   hidden: z.boolean(),
   metric: z.string(),
   higherIsBetter: z.boolean(),
   averaged: z.boolean(),
-  /** The score of guessing. */
+  /** The scores of guessing, and of always giving the commonest key. */
   chance: z.number().nullable(),
+  majority: z.number().nullable(),
+  passages: z.number().nullable(),
   column,
   /** Every column of the task, the default first. */
   columns: z.array(column),
@@ -106,6 +125,9 @@ const cell = z.discriminatedUnion("state", [
     state: z.literal("scored"),
     verdicts: z.array(verdict),
     newerIncomplete: z.boolean(),
+    /** Whether some prompts lost examples to fit the context. */
+    shortened: z.boolean(),
+    finishedAt: z.iso.datetime().nullable(),
     runId,
   }),
   z.object({ state: z.literal("incomplete"), runId }),
@@ -116,12 +138,57 @@ export type BoardCell = z.infer<typeof cell>;
 
 const row = z.object({
   model: boardModel,
+  facts: z.object({
+    billions: z.number().nullable(),
+    licence: z.string().nullable(),
+    contextLength: z.number().nullable(),
+    server: serverProfile.shape.family.nullable(),
+    /** Questions a second, over the tasks shown. */
+    speed: z.number().nullable(),
+  }),
+  /** 1 plus the number of models that are significantly better. */
   rank: z.number().nullable(),
+  tied: z.boolean(),
   average: score.nullable(),
+  domain: score.nullable(),
+  general: score.nullable(),
   /** In the order of `tasks`, without the hidden ones. */
   cells: z.array(cell.and(z.object({ task: z.string() }))),
 });
 export type BoardRow = z.infer<typeof row>;
 
-export const standings = z.object({ tasks: z.array(boardTask), rows: z.array(row) });
+const referenceRow = z.object({
+  name: z.string(),
+  kind: z.enum(["people", "baseline"]),
+  average: z.number().nullable(),
+  domain: z.number().nullable(),
+  general: z.number().nullable(),
+  /** In the order of a row's cells. */
+  scores: z.array(z.number().nullable()),
+});
+export type ReferenceRow = z.infer<typeof referenceRow>;
+
+const heatMap = z.object({
+  task: z.string(),
+  /** Every task that can be shown by subject. */
+  tasks: z.array(z.string()),
+  models: z.array(boardModel),
+  subjects: z.array(
+    z.object({
+      name: z.string(),
+      n: z.number(),
+      scores: z.array(score.partial({ low: true, high: true }).nullable()),
+    }),
+  ),
+  leftOut: z.number(),
+});
+export type HeatMap = z.infer<typeof heatMap>;
+
+export const standings = z.object({
+  headline: z.object({ text: z.string(), warnings: z.array(z.string()) }),
+  tasks: z.array(boardTask),
+  rows: z.array(row),
+  references: z.array(referenceRow),
+  heatMap: heatMap.nullable(),
+});
 export type Standings = z.infer<typeof standings>;

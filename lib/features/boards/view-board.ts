@@ -1,11 +1,11 @@
 import { or } from "drizzle-orm";
 import { z } from "zod";
-import type { Actor } from "@/lib/core/access/actor";
+import { type Actor, requirePermission } from "@/lib/core/access/actor";
 import { hasDatasetRight, ownsDataset } from "@/lib/features/datasets";
 import { operation } from "@/lib/platform/operation";
 import { activeMaker, findBoard, findOwnBoard, summarizeBoard, visibleBoards } from "./audience";
 import { boardSummary, boardView, standings } from "./schemas";
-import { readStandings } from "./standings";
+import { readStandings, type Scope } from "./standings";
 
 /** Holds no right of their own, so sees just what the board itself shares. */
 const ANY_LEADER: Actor = {
@@ -17,6 +17,21 @@ const ANY_LEADER: Actor = {
   via: "session",
   address: null,
 };
+
+async function openBoard(actor: Actor, id: string, as?: "leader") {
+  const found = await (as ? findOwnBoard : findBoard)(actor, id);
+  const viewer = as ? ANY_LEADER : actor;
+  const maker = activeMaker(found);
+  const seesScores = or(hasDatasetRight(viewer, "scores"), maker ? ownsDataset(maker) : undefined);
+  return { viewer, seesScores, board: found.board, summary: summarizeBoard(viewer, found) };
+}
+
+/** What the actor sees of a board or, without one, of all results. */
+export async function openScope(actor: Actor, board?: string, as?: "leader"): Promise<Scope> {
+  if (board) return openBoard(actor, board, as);
+  requirePermission(actor, "boards:manage");
+  return { viewer: actor, seesScores: hasDatasetRight(actor, "scores") };
+}
 
 export const list = operation("boards:view")
   .route({
@@ -39,18 +54,12 @@ export const get = operation("boards:view")
   )
   .output(standings.extend({ board: boardSummary }))
   .handler(async ({ input, context: { actor } }) => {
-    const found = await (input.as ? findOwnBoard : findBoard)(actor, input.id);
-    const viewer = input.as ? ANY_LEADER : actor;
-    const maker = activeMaker(found);
-    const seesScores = or(hasDatasetRight(viewer, "scores"), maker ? ownsDataset(maker) : undefined);
-    const results = await readStandings({ viewer, seesScores, board: found.board }, input);
-    return { board: summarizeBoard(viewer, found), ...results };
+    const scope = await openBoard(actor, input.id, input.as);
+    return { board: scope.summary, ...(await readStandings(scope, input)) };
   });
 
 export const allResults = operation("boards:manage")
   .route({ method: "GET", path: "/leaderboard", summary: "Read every score that you may see" })
   .input(boardView.prefault({}))
   .output(standings)
-  .handler(({ input, context: { actor } }) =>
-    readStandings({ viewer: actor, seesScores: hasDatasetRight(actor, "scores") }, input),
-  );
+  .handler(async ({ input, context: { actor } }) => readStandings(await openScope(actor), input));

@@ -79,7 +79,7 @@ export default async function BoardPage({ params, searchParams }: BoardPageProps
         </Callout>
       )}
       {standings.tasks.length > 0 ? (
-        <StandingsView standings={standings} />
+        <StandingsView standings={standings} board={id} mayRun={!as && can(user, "boards:manage")} />
       ) : (
         <Card>
           <EmptyState

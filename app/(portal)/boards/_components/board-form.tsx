@@ -13,6 +13,7 @@ import { Form, SubmitButton } from "@/components/ui/form";
 import { ModelKindMark } from "@/components/ui/model-kind-mark";
 import { AUDIENCE_ROLES, type BoardChoices, type BoardSettings } from "@/lib/features/boards/schemas";
 import { createBoard, removeBoard, updateBoard } from "../actions";
+import { ReferenceFields, referencesIn } from "./reference-fields";
 
 type Lists = Record<"tasks" | "modelIds" | "roles" | "userIds", string[]>;
 
@@ -49,6 +50,7 @@ export function BoardForm({
     const settings = {
       ...lists,
       roles,
+      references: referencesIn(form),
       name: String(form.get("name")),
       description: String(form.get("description")),
     };
@@ -83,6 +85,7 @@ export function BoardForm({
           />
         </div>
       </Card>
+      <ReferenceFields tasks={lists.tasks} stored={board?.references} />
       <Card
         title="Audience"
         description="No one else can find this board, not even another evaluator or an administrator."

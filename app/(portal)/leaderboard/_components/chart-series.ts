@@ -27,7 +27,7 @@ export function seriesOf(tasks: BoardTask[], rows: BoardRow[]): Series[] {
       return {
         model,
         color: `var(--color-series-${(place % COLORS) + 1})`,
-        dash: DASHES[place % DASHES.length],
+        dash: DASHES[(place + Math.floor(place / COLORS)) % DASHES.length],
         scores: tasks.map(({ name }) => {
           const cell = cells.find(({ task }) => task === name);
           return cell?.state === "scored" ? cell : null;

@@ -1,14 +1,20 @@
+import { Dices, Users } from "lucide-react";
 import type { ReactNode } from "react";
 import { ModelName } from "@/components/scores/model-name";
 import { Score } from "@/components/scores/score";
 import { count } from "@/components/scores/set-up";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Tooltip } from "@/components/ui/tooltip";
-import type { BoardRow, BoardTask, Standings } from "@/lib/features/boards/schemas";
+import { formatScore } from "@/lib/core/scoring/display";
+import type { BoardRow, BoardTask, ReferenceRow, Standings } from "@/lib/features/boards/schemas";
 import { describeQuestions } from "./describe-column";
+import { modelFacts } from "./model-facts";
+import { shownAverages } from "./shown-averages";
 import { StandingsCell } from "./standings-cell";
 import { TaskDetails } from "./task-details";
 import type { View } from "./use-view";
+
+type Row = BoardRow | ReferenceRow;
 
 function explained(details: ReactNode, note: string) {
   return (button: ReactNode) => (
@@ -19,11 +25,15 @@ function explained(details: ReactNode, note: string) {
   );
 }
 
-function taskColumn(task: BoardTask, place: number, view: View): Column<BoardRow> {
+const reference = (value: number | null = null) => (
+  <span className="text-muted italic">{value === null ? "–" : formatScore("acc", value)}</span>
+);
+
+function taskColumn(task: BoardTask, place: number, view: View): Column<Row> {
   return {
     id: `task:${task.name}`,
     header: (
-      <span className="wrap-break-word max-w-32 whitespace-normal text-right">{task.title ?? task.name}</span>
+      <span className="line-clamp-2 max-w-32 whitespace-normal text-right">{task.title ?? task.name}</span>
     ),
     wrapHeader: explained(
       <TaskDetails task={task} />,
@@ -31,54 +41,96 @@ function taskColumn(task: BoardTask, place: number, view: View): Column<BoardRow
     ),
     align: "right",
     className: "align-top",
-    sortValue: ({ cells: { [place]: cell } }) => (cell?.state === "scored" ? cell.value : null),
-    cell: ({ cells }) => <StandingsCell task={task} cell={cells[place]} view={view} />,
+    sortValue(row) {
+      if (!("model" in row)) return row.scores[place];
+      const cell = row.cells[place];
+      return cell?.state === "scored" ? cell.value : null;
+    },
+    cell: (row) =>
+      "model" in row ? (
+        <StandingsCell task={task} cell={row.cells[place]} view={view} />
+      ) : (
+        reference(row.scores[place])
+      ),
   };
 }
 
-export function StandingsTable({ standings: { tasks, rows }, view }: { standings: Standings; view: View }) {
-  const averaged = tasks.filter((task) => task.averaged).map((task) => task.title ?? task.name);
-  const average: Column<BoardRow> = {
-    id: "average",
-    header: "Average",
+function averageColumn({ key, label, tasks }: ReturnType<typeof shownAverages>[number]): Column<Row> {
+  const titles = tasks.map((task) => task.title ?? task.name);
+  return {
+    id: key,
+    header: label,
     wrapHeader: explained(
-      `The mean of ${averaged.join(", ")}, each with equal weight.`,
-      count(averaged.length, "task"),
+      `The mean of ${titles.join(", ")}, each with equal weight.`,
+      count(tasks.length, "task"),
     ),
     align: "right",
     className: "bg-brand-soft/40 align-top",
-    sortValue: ({ average }) => average?.value,
-    cell: ({ average }) =>
-      average ? (
-        <Score metric="acc" score={average} />
-      ) : (
-        <span className="whitespace-nowrap text-muted text-xs">Not ranked</span>
-      ),
+    sortValue: (row) => ("model" in row ? row[key]?.value : row[key]),
+    cell(row) {
+      if (!("model" in row)) return reference(row[key]);
+      if (row[key]) return <Score metric="acc" score={row[key]} />;
+      return (
+        <span className="whitespace-nowrap text-muted text-xs">{key === "average" ? "Not ranked" : "–"}</span>
+      );
+    },
   };
-  const columns: Column<BoardRow>[] = [
-    {
-      id: "rank",
-      header: "Rank",
-      className: "w-14 align-top text-muted tabular-nums",
-      cell: ({ rank }) => rank ?? "–",
-    },
-    {
-      id: "model",
-      header: "Model",
-      className: "min-w-56 align-top",
-      pinned: true,
-      sortValue: ({ model }) => model.name,
-      cell: ({ model }) => <ModelName model={model} />,
-    },
-    average,
-    ...tasks.filter(({ hidden }) => !hidden).map((task, place) => taskColumn(task, place, view)),
-  ];
+}
+
+const rankColumn: Column<Row> = {
+  id: "rank",
+  header: "Rank",
+  className: "w-14 align-top text-muted tabular-nums",
+  cell: (row) =>
+    "model" in row && (
+      <>
+        {row.rank ?? "–"}
+        {row.tied && <span className="block text-xs"> tied</span>}
+      </>
+    ),
+};
+
+const nameColumn: Column<Row> = {
+  id: "model",
+  header: "Model",
+  className: "min-w-56 align-top",
+  pinned: true,
+  sortValue: (row) => ("model" in row ? row.model.name : null),
+  cell: (row) =>
+    "model" in row ? (
+      <>
+        <ModelName model={row.model} />
+        <p className="wrap-anywhere text-muted text-xs">
+          {Object.values(modelFacts(row.facts)).filter(Boolean).join(" · ")}
+        </p>
+      </>
+    ) : (
+      <span className="wrap-anywhere inline-flex items-center gap-1.5 text-muted italic">
+        {row.kind === "people" ? <Users aria-label="People" /> : <Dices aria-label="Baseline" />}
+        {row.name}
+      </span>
+    ),
+};
+
+export function StandingsTable({
+  standings: { tasks, rows, references },
+  view,
+}: {
+  standings: Standings;
+  view: View;
+}) {
+  const averages = shownAverages(tasks).map(averageColumn);
   return (
-    <DataTable
+    <DataTable<Row>
       label="Leaderboard"
-      columns={averaged.length ? columns : columns.filter(({ id }) => id !== "rank" && id !== "average")}
-      rows={rows}
-      rowKey={({ model }) => model.id}
+      columns={[
+        ...(averages.length ? [rankColumn] : []),
+        nameColumn,
+        ...averages,
+        ...tasks.filter(({ hidden }) => !hidden).map((task, place) => taskColumn(task, place, view)),
+      ]}
+      rows={[...rows, ...references]}
+      rowKey={(row) => ("model" in row ? row.model.id : `${row.kind}:${row.name}`)}
       initialSort={{ id: "average", desc: true }}
     />
   );

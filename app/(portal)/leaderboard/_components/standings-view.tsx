@@ -1,22 +1,27 @@
 "use client";
 
+import { Headline } from "@/components/scores/headline";
 import { count } from "@/components/scores/set-up";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { ModelKindMark } from "@/components/ui/model-kind-mark";
 import type { Standings } from "@/lib/features/boards/schemas";
+import { type BoardPlace, BoardToolbar } from "./board-toolbar";
 import { ScoreChart } from "./score-chart";
 import { StandingsTable } from "./standings-table";
+import { SubjectHeatMap } from "./subject-heat-map";
 import { TaskChooser } from "./task-chooser";
 import { useView } from "./use-view";
 
-export function StandingsView({ standings }: { standings: Standings }) {
+export function StandingsView({ standings, ...place }: BoardPlace & { standings: Standings }) {
   const view = useView();
   const averaged = standings.tasks.filter((task) => task.averaged);
   const ranked = standings.rows.filter(({ rank }) => rank !== null).length;
   const someUnranked = averaged.length > 0 && ranked < standings.rows.length;
   return (
     <div className="space-y-6" aria-busy={view.pending}>
+      <Headline {...standings.headline} />
+      <BoardToolbar standings={standings} view={view} {...place} />
       {someUnranked && ranked <= standings.rows.length / 2 && (
         <Callout tone="neutral">
           Ranked: {ranked} of {count(standings.rows.length, "model")}. The others lack a score in some task,
@@ -33,7 +38,8 @@ export function StandingsView({ standings }: { standings: Standings }) {
           <ModelKindMark kind="base" labelled />
           <ModelKindMark kind="fine-tuned" labelled />
           <p>
-            Each score is the model's latest completed run, above its 95% interval.
+            Each score is the model's latest completed run, above its 95% interval. A rank counts only the
+            models that are significantly better.
             {someUnranked &&
               ` A model is ranked only when it has a score in each of the ${count(averaged.length, "averaged task")}.`}
           </p>
@@ -43,6 +49,9 @@ export function StandingsView({ standings }: { standings: Standings }) {
         {averaged.length > 0 && <ScoreChart tasks={averaged} rows={standings.rows} />}
         <TaskChooser tasks={standings.tasks} view={view} />
       </div>
+      {standings.heatMap && standings.rows.length > 0 && (
+        <SubjectHeatMap heatMap={standings.heatMap} tasks={standings.tasks} view={view} />
+      )}
     </div>
   );
 }

@@ -2,7 +2,9 @@ import { useRouter, useSearchParams } from "next/navigation";
 import { useOptimistic, useTransition } from "react";
 import type { BoardTask } from "@/lib/features/boards/schemas";
 
-/** Which tasks show, and in which set-up. It lives in the address, so that a link shows the same table. */
+type Filter = "kind" | "maxSize" | "subjects";
+
+/** Which tasks and models show, and in which set-up. It lives in the address, so that a link shows the same table. */
 export function useView() {
   const router = useRouter();
   const [pending, startTransition] = useTransition();
@@ -21,6 +23,14 @@ export function useView() {
 
   return {
     pending,
+    query,
+    values: () => ({
+      ...Object.fromEntries(parameters),
+      hide: parameters.getAll("hide"),
+      column: parameters.getAll("column"),
+    }),
+    get: (name: Filter) => parameters.get(name) ?? "",
+    set: (name: Filter, value: string) => change(name, parameters.getAll(name), value || null),
     isHidden: ({ name }: BoardTask) => parameters.has("hide", name),
     columnOf: ({ columns, column }: BoardTask) =>
       (columns.find(({ key }) => parameters.has("column", key)) ?? column).key,

@@ -1,5 +1,6 @@
 import { Download, SearchX } from "lucide-react";
 import { reviewHref } from "@/app/(portal)/review/_components/review-href";
+import { AnswerEvidence } from "@/components/scores/answer-evidence";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -55,6 +56,14 @@ export default async function AuditPage({ params, searchParams }: AuditPageProps
         }
       />
       <RunOverview run={run} />
+      {run.summary?.confusion && (
+        <Card flush>
+          <details open={run.verdicts.length > 0 && !filtered && !previous}>
+            <summary className="px-5 py-3 font-medium text-strong">How the answers fall</summary>
+            <AnswerEvidence confusion={run.summary.confusion} />
+          </details>
+        </Card>
+      )}
       <AuditFilters run={run} filter={filter} subjects={subjects} />
       <div className="space-y-4">
         {answers.map((answer) => (

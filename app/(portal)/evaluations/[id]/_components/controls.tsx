@@ -1,4 +1,4 @@
-import { CircleStop, Play, RotateCcw, Trophy } from "lucide-react";
+import { CircleStop, GitCompareArrows, Play, RotateCcw, Trophy } from "lucide-react";
 import { cancelEvaluation, resumeEvaluation, retryErrors } from "@/app/(portal)/evaluations/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
@@ -11,6 +11,8 @@ export function Controls({ evaluation: { id, status, runs } }: { evaluation: Eva
   const resumable =
     ["cancelled", "failed", "paused"].includes(status) ||
     (!live && runs.some((run) => run.status === "stopped"));
+  const [one, other] = new Set(runs.filter((run) => run.status === "completed").map((run) => run.model.id));
+  const sides = other ? `first=${id}:${one}&second=${id}:${other}` : `second=${id}:${one}`;
   return (
     <>
       {resumable && (
@@ -38,7 +40,12 @@ export function Controls({ evaluation: { id, status, runs } }: { evaluation: Eva
           Cancel
         </ConfirmButton>
       )}
-      {runs.some((run) => run.status === "completed") && (
+      {one && (
+        <ButtonLink href={`/compare?${sides}`} variant="secondary" icon={<GitCompareArrows />}>
+          Compare
+        </ButtonLink>
+      )}
+      {one && (
         <ButtonLink href="/leaderboard" variant="secondary" icon={<Trophy />}>
           See the leaderboard
         </ButtonLink>

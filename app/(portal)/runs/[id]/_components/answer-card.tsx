@@ -1,4 +1,5 @@
 import Link from "next/link";
+import type { ReactNode } from "react";
 import { OpenInChat } from "@/app/(portal)/chat/_components/open-in-chat";
 import { PromptView } from "@/components/scores/prompt-view";
 import { Badge } from "@/components/ui/badge";
@@ -24,9 +25,11 @@ interface AnswerCardProps {
   reviewHref?: string;
   /** Offers to open the question in chat. */
   runId?: number;
+  /** Whose answer it is, where it stands beside another's. The card then has one column. */
+  by?: ReactNode;
 }
 
-export function AnswerCard({ answer, shots, reviewHref, runId }: AnswerCardProps) {
+export function AnswerCard({ answer, shots, reviewHref, runId, by }: AnswerCardProps) {
   const { label, tone, icon } = STATE_LOOKS[answer.state];
   const { reply, shotsUsed } = answer;
   const written = answer.choices === null;
@@ -41,9 +44,10 @@ export function AnswerCard({ answer, shots, reviewHref, runId }: AnswerCardProps
     answer.state === "scored" ? Object.entries(answer.metrics).filter(([metric]) => isShare(metric)) : [];
   return (
     <Card className="break-inside-avoid">
+      {by && <p className="mb-3 flex items-center gap-2 text-muted">{by}</p>}
       <article
         aria-label={`Question ${answer.index + 1}`}
-        className={`grid gap-x-10 gap-y-3 ${answer.top.length ? "md:grid-cols-[3fr_2fr]" : "md:grid-cols-2"}`}
+        className={`grid gap-x-10 gap-y-3 ${by ? "" : answer.top.length ? "md:grid-cols-[3fr_2fr]" : "md:grid-cols-2"}`}
       >
         <div className="min-w-0 space-y-3">
           <div className="flex flex-wrap items-center gap-2 text-muted text-xs">

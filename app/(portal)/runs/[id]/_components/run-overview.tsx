@@ -16,6 +16,11 @@ export function RunOverview({ run }: { run: RunBrief }) {
           </h2>
           <p className="text-muted">{describeRun(run)}</p>
           <p className="text-muted text-xs">{run.methodReason}</p>
+          {run.identities.length > 0 && (
+            <p className="wrap-anywhere text-muted text-xs">
+              Its servers reported: {run.identities.join("; ")}
+            </p>
+          )}
           <RunWarnings run={run} />
         </div>
         <div className="shrink-0 text-right">
