@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { freePort } from "@/e2e/support/free-port";
 import { startModelServer } from "./servers/model-server";
-import { commandLine, freePort, readLines } from "./support/command";
+import { commandLine, readLines } from "./support/command";
 import { PAPER_TASK, solveSum, sums, writeExam } from "./support/exam";
 
 async function modelServer(options = {}) {

@@ -1,23 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import net from "node:net";
 import os from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
+import { freePort } from "./free-port";
 
 export const LAUNCHER = path.resolve("scripts/milbench.mjs");
 
 /** Public benchmark data, where it has been put beside the checkout. */
 export const PUBLIC_DATA = existsSync("../shared/data") ? path.resolve("../shared/data") : undefined;
-
-export async function freePort() {
-  const listener = net.createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address();
-  await once(listener.close(), "close");
-  return port;
-}
 
 export const readLines = (file) =>
   readFileSync(file, "utf8")

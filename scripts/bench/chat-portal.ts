@@ -3,11 +3,11 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { createInterface } from "node:readline";
 import { request } from "undici";
+import { freePort } from "@/e2e/support/free-port";
 import type { ChatEvent, ConversationView } from "@/lib/core/chat/conversation";
 import { applyEvent } from "@/lib/core/chat/events";
 import { programPath } from "@/lib/platform/program";
 import { measure, scratchFolder } from "./measure";
-import { freePort } from "./servers";
 
 export interface Portal {
   url: string;

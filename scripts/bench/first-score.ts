@@ -3,11 +3,11 @@ import { once } from "node:events";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright";
+import { freePort } from "@/e2e/support/free-port";
 import { programPath } from "@/lib/platform/program";
 import { findChromium } from "@/playwright.config";
 import type { Benchmark } from "./benchmark";
 import { scratchFolder } from "./measure";
-import { freePort } from "./servers";
 
 const TARGET_SECONDS = 600;
 

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import net, { type AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { freePort } from "@/e2e/support/free-port";
 import { programPath } from "@/lib/platform/program";
 import type { Target } from "./clients";
 
@@ -20,14 +20,6 @@ export async function withInstantServer<Result>(
   } finally {
     server.kill();
   }
-}
-
-export async function freePort(): Promise<number> {
-  const listener = net.createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), "close");
-  return port;
 }
 
 /** Runs `work` against a fresh llama-server at its defaults, and counts the prompt tokens that it computed. */
