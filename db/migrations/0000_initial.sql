@@ -486,10 +486,12 @@ CREATE TABLE "prompt_sets" (
 	"task_version_id" uuid NOT NULL,
 	"shots" integer NOT NULL,
 	"rotated" boolean NOT NULL,
+	"retrieval" text,
+	"retrieval_key" text DEFAULT '' NOT NULL,
 	"size" integer NOT NULL,
 	"subjects" text NOT NULL,
 	"shape" text NOT NULL,
-	CONSTRAINT "prompt_sets_taskVersionId_shots_rotated_unique" UNIQUE("task_version_id","shots","rotated")
+	CONSTRAINT "prompt_sets_rendering" UNIQUE("task_version_id","shots","rotated","retrieval_key")
 );
 --> statement-breakpoint
 CREATE TABLE "questions" (
@@ -525,6 +527,18 @@ CREATE TABLE "tasks" (
 	"author_id" uuid,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "tasks_name_unique" UNIQUE("name")
+);
+--> statement-breakpoint
+CREATE TABLE "training_sets" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"kind" text NOT NULL,
+	"recipe" text NOT NULL,
+	"version_id" integer,
+	"report" text,
+	"created_by" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "training_sets_name_unique" UNIQUE("name")
 );
 --> statement-breakpoint
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -574,6 +588,8 @@ ALTER TABLE "task_versions" ADD CONSTRAINT "task_versions_dataset_version_id_dat
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tasks" ADD CONSTRAINT "tasks_author_id_users_id_fk" FOREIGN KEY ("author_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "training_sets" ADD CONSTRAINT "training_sets_id_jobs_id_fk" FOREIGN KEY ("id") REFERENCES "public"."jobs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "training_sets" ADD CONSTRAINT "training_sets_version_id_dataset_versions_id_fk" FOREIGN KEY ("version_id") REFERENCES "public"."dataset_versions"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "audit_log_object_id_id_index" ON "audit_log" USING btree ("object_id","id");--> statement-breakpoint
 CREATE INDEX "chat_replies_column_id_index" ON "chat_replies" USING btree ("column_id");--> statement-breakpoint

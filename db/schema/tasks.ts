@@ -2,6 +2,7 @@ import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from
 import { createdAt, jsonText, randomId } from "@/db/columns";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import type { PromptPrefix } from "@/lib/core/harness/question";
+import type { Retrieval } from "@/lib/core/harness/retrieval";
 import type { TaskShape } from "@/lib/core/scoring/shape";
 import { users } from "./accounts";
 import { datasets, datasetVersions } from "./datasets";
@@ -48,12 +49,18 @@ export const promptSets = pgTable(
       .references(() => taskVersions.id),
     shots: integer().notNull(),
     rotated: boolean().notNull(),
+    /** Set when each question comes with passages from a corpus. Such a set holds only the questions sampled. */
+    retrieval: jsonText<Retrieval>(),
+    /** Tells apart the corpus's contents, the number of passages and the sample. Empty for a closed book. */
+    retrievalKey: text().notNull().default(""),
     /** Rows, not counting their rotations. */
     size: integer().notNull(),
     subjects: jsonText<string[]>().notNull(),
     shape: jsonText<TaskShape>().notNull(),
   },
-  (table) => [unique().on(table.taskVersionId, table.shots, table.rotated)],
+  (table) => [
+    unique("prompt_sets_rendering").on(table.taskVersionId, table.shots, table.rotated, table.retrievalKey),
+  ],
 );
 
 export const promptPrefixes = pgTable(
