@@ -65,7 +65,10 @@ function byCounts(first: Uint32Array, second: Uint32Array, n: number): Differenc
   const centre = (gained - lost) / (n + 2);
   const half = Z_95 * Math.sqrt(((gained + lost + 2) / (n + 2) - centre ** 2) / (n + 2));
   return {
-    ...{ n, gained, lost, difference: (gained - lost) / n },
+    n,
+    gained,
+    lost,
+    difference: (gained - lost) / n,
     low: Math.max(-1, centre - half),
     high: Math.min(1, centre + half),
     p: mcNemarP(gained, lost),
@@ -92,7 +95,12 @@ function bySums(first: Float64Array, second: Float64Array, { n, sizes }: Sample)
   const stderr = Math.sqrt((residuals * units) / (units - 1)) / n;
   const half = studentT95(units - 1) * stderr;
   return {
-    ...{ n, gained: null, lost: null, difference, low: difference - half, high: difference + half },
+    n,
+    gained: null,
+    lost: null,
+    difference,
+    low: difference - half,
+    high: difference + half,
     // Equal gaps have no spread, yet no test can say more than that each unit fell the same way.
     p: Math.max(studentP(difference, stderr, units - 1), 2 ** (1 - units)),
     test: sizes ? "clustered" : "t",

@@ -66,7 +66,12 @@ export async function readSummaries(ids: number[]) {
 
 export async function readPromptSets(ids: number[]) {
   const rows = await db()
-    .select({ id: promptSets.id, shape: promptSets.shape, definition: taskVersions.definition })
+    .select({
+      id: promptSets.id,
+      shape: promptSets.shape,
+      definition: taskVersions.definition,
+      dataId: taskVersions.datasetVersionId,
+    })
     .from(promptSets)
     .innerJoin(taskVersions, eq(taskVersions.id, promptSets.taskVersionId))
     .where(inArray(promptSets.id, ids));

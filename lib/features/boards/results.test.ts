@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { newModel, newTask, setDataset } from "@/e2e/support/boards";
 import { apiAs, attend, operator } from "@/e2e/support/evaluating";
+import { writeExam } from "@/e2e/support/exam";
 import { addUser, withInstallation } from "@/e2e/support/installation";
 import { averagesOf } from "./averages";
 
@@ -113,4 +114,16 @@ test("what is missing is run once, in its column's set-up", async () => {
   });
   await attend(evaluations[0]);
   expect((await operator.boards.get({ id, ...view })).rows.map(({ rank }) => rank)).toEqual([1, 2]);
+});
+
+test("a column of an older version is not filled with runs of the newer one", async () => {
+  const [task, done, late] = [newTask(), await newModel(9), await newModel(4)];
+  await operator.tasks.addFile({ file: task.file });
+  await done.run(task, { tasks: [task.name] });
+  const { id } = await boardOf([task], [done, late]);
+  await operator.tasks.addFile({ file: writeExam({ name: task.name }).file, replace: true });
+  expect(await operator.boards.runMissing({ board: id })).toEqual({
+    evaluations: [],
+    problems: [expect.stringContaining("changed since version 1")],
+  });
 });

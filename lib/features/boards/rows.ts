@@ -15,18 +15,26 @@ function cellOf({ task, shown, columns, digests }: ShownTask, modelId: string): 
     const other =
       columns.find(({ completed }) => completed.has(modelId)) ??
       columns.find(({ latest }) => latest.has(modelId));
-    return other ? { state: "elsewhere", column: other.facts.key } : { state: "missing" };
+    return other
+      ? { task: task.name, state: "elsewhere", column: other.facts.key }
+      : { task: task.name, state: "missing" };
   }
   const run = shown.completed.get(modelId);
   const digest = run && digests.get(run.id);
   const score = digest?.metrics.find(({ metric }) => metric === task.metric);
-  if (!run || !digest || !score) return { state: "incomplete", runId: linkTo(latest) };
+  if (!run || !digest || !score) return { task: task.name, state: "incomplete", runId: linkTo(latest) };
   const verdicts = run.auditable
     ? digest.verdicts
     : digest.verdicts.map(({ kind }) => ({ kind, message: VERDICT_WORDING[kind].meaning }));
   const { value, low, high } = score;
   return {
-    ...{ state: "scored", value, low, high, verdicts, runId: linkTo(run) },
+    task: task.name,
+    state: "scored",
+    value,
+    low,
+    high,
+    verdicts,
+    runId: linkTo(run),
     newerIncomplete: latest !== run,
     shortened: run.shortened > 0,
     finishedAt: run.finishedAt?.toISOString() ?? null,
@@ -45,7 +53,7 @@ function speedOf(tasks: ShownTask[], modelId: string): number | null {
 }
 
 function rowOf(tasks: ShownTask[], { id, name, kind, billions, licence, profile }: Model) {
-  const cells = tasks.map((shown) => ({ task: shown.task.name, ...cellOf(shown, id) }));
+  const cells = tasks.map((shown) => cellOf(shown, id));
   const scores = cells.map((cell) => (cell.state === "scored" ? cell : null));
   return {
     model: { id, name, kind },

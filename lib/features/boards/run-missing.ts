@@ -21,7 +21,13 @@ async function requireCurrent(actor: Actor, { task, shown, columns }: ShownTask)
   const [today] = (await resolveTasks(actor, [task.name])).tasks;
   const held = (await readPromptSets([promptSetId])).get(promptSetId);
   const newest = columns.every(({ facts }) => facts.version <= version);
-  if (newest && isDeepStrictEqual(JSON.parse(JSON.stringify(today?.definition)), held?.definition)) return;
+  const sameData = today?.location.kind !== "stored" || today.location.versionId === held?.dataId;
+  if (
+    newest &&
+    sameData &&
+    isDeepStrictEqual(JSON.parse(JSON.stringify(today?.definition)), held?.definition)
+  )
+    return;
   throw new Refusal(
     "conflict",
     `It has changed since version ${version}. Evaluate all the models on it again.`,

@@ -120,8 +120,11 @@ const score = z.object({ value: z.number(), low: z.number(), high: z.number() })
 /** Null for those who may not audit the run. */
 const runId = z.number().nullable();
 
+const place = z.object({ task: z.string() });
+
 const cell = z.discriminatedUnion("state", [
-  score.extend({
+  place.extend({
+    ...score.shape,
     state: z.literal("scored"),
     verdicts: z.array(verdict),
     newerIncomplete: z.boolean(),
@@ -130,9 +133,9 @@ const cell = z.discriminatedUnion("state", [
     finishedAt: z.iso.datetime().nullable(),
     runId,
   }),
-  z.object({ state: z.literal("incomplete"), runId }),
-  z.object({ state: z.literal("elsewhere"), column: z.string() }),
-  z.object({ state: z.literal("missing") }),
+  place.extend({ state: z.literal("incomplete"), runId }),
+  place.extend({ state: z.literal("elsewhere"), column: z.string() }),
+  place.extend({ state: z.literal("missing") }),
 ]);
 export type BoardCell = z.infer<typeof cell>;
 
@@ -153,7 +156,7 @@ const row = z.object({
   domain: score.nullable(),
   general: score.nullable(),
   /** In the order of `tasks`, without the hidden ones. */
-  cells: z.array(cell.and(z.object({ task: z.string() }))),
+  cells: z.array(cell),
 });
 export type BoardRow = z.infer<typeof row>;
 
