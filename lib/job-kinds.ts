@@ -10,4 +10,7 @@ export const jobKinds: JobKinds = {
 
   evaluate: async () => (await import("@/lib/features/evaluations")).loadEvaluationJob(),
   "rank-suspects": async () => (await import("@/lib/features/review")).rankJob,
+  synthesize: async () => (await import("@/lib/features/synthesis")).loadSynthesisJob(),
+  "build-training-set": async () => (await import("@/lib/features/training-sets")).loadBuildJob(),
+  "import-training-data": async () => (await import("@/lib/features/training-sets")).importDataJob,
 };

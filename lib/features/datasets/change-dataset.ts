@@ -4,6 +4,7 @@ import { type Database, db } from "@/db/client";
 import { datasetRows, datasets, datasetVersions } from "@/db/schema/datasets";
 import { runs } from "@/db/schema/evaluations";
 import { promptPrefixes, promptSets, questions, tasks, taskVersions } from "@/db/schema/tasks";
+import { trainingSets } from "@/db/schema/training-sets";
 import { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
@@ -27,7 +28,7 @@ export const markDataset = operation("datasets:manage")
   );
 
 /** Removes the rows, and the prompts that were written from them. */
-async function deleteContents(tx: Database, dataset: Dataset): Promise<void> {
+export async function deleteContents(tx: Database, dataset: Dataset): Promise<void> {
   const ofDataset = eq(datasetVersions.datasetId, dataset.id);
   const versionIds = tx.select({ id: datasetVersions.id }).from(datasetVersions).where(ofDataset);
   const onData = inArray(taskVersions.datasetVersionId, versionIds);
@@ -47,6 +48,15 @@ async function deleteContents(tx: Database, dataset: Dataset): Promise<void> {
   await tx.delete(datasetVersions).where(ofDataset);
 }
 
+async function refuseTrainingSet(tx: Database, { id, name }: Dataset): Promise<void> {
+  const versionIds = tx
+    .select({ id: datasetVersions.id })
+    .from(datasetVersions)
+    .where(eq(datasetVersions.datasetId, id));
+  if ((await tx.$count(trainingSets, inArray(trainingSets.versionId, versionIds))) === 0) return;
+  throw new Refusal("conflict", `"${name}" holds a training set. A trainer deletes it on the set's page.`);
+}
+
 export const deleteDataset = operation("datasets:manage")
   .route({ method: "DELETE", path: "/datasets/{id}", summary: "Delete a dataset that no result depends on" })
   .input(byDatasetId)
@@ -63,6 +73,7 @@ export const deleteDataset = operation("datasets:manage")
           `"${dataset.name}" holds the files of the task "${reader.name}". Delete the task first.`,
         );
       }
+      await refuseTrainingSet(tx, dataset);
       await deleteContents(tx, dataset);
       await tx.delete(datasets).where(eq(datasets.id, id));
       await recordAudit(tx, actor, {

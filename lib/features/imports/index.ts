@@ -13,6 +13,9 @@ import { earlierVersion } from "./destination";
 import { importPreview, importRequest, importResult, previewRequest } from "./schemas";
 import { findUploads } from "./uploads";
 
+export { withSource } from "./open-source";
+export { deleteUploads, findUploads } from "./uploads";
+
 const byJobId = z.object({ id: z.uuid().describe("A job, which /jobs/{id}/events follows") });
 
 export const loadImportJobs = () => import("./import-job");

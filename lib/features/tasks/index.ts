@@ -16,6 +16,7 @@ export { sampleTask } from "./sample-task";
 export { createGuard, inSlices, unguarded } from "./slices";
 export { requireFreeTaskName, storeTask } from "./store-task";
 export { withPrefixes } from "./stored-questions";
+export { readTaskData } from "./task-data";
 export { type ReadingTask, tasksReading } from "./tasks-reading";
 
 export const operations = {

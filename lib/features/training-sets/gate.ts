@@ -1,0 +1,60 @@
+import { db } from "@/db/client";
+import { QuestionIndex } from "@/lib/core/training-data/question-index";
+import { questionsIn, shownColumns } from "@/lib/core/training-data/question-text";
+import type { GateReport } from "@/lib/core/training-data/recipe";
+import type { Words } from "@/lib/core/training-data/words";
+import { readRows } from "@/lib/features/datasets";
+import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import { type EvaluationData, readEvaluationData } from "./evaluation-data";
+
+/** Each distinct choice of columns in which tasks show a split. A bank or close-hold data counts whole. */
+function readingsOf({ dataset, versions, definitions }: EvaluationData, split: string, columns: string[]) {
+  const readers = definitions.filter((task) => [task.scoredSplit, task.exampleSplit].includes(split));
+  const whole = dataset.closeHold || versions.some(({ bank }) => bank);
+  const readings = readers.map((definition) => shownColumns(columns, definition));
+  if (readers.length === 0 && whole) readings.push(shownColumns(columns, definitions[0]));
+  return [...new Map(readings.map((names) => [JSON.stringify(names), names])).values()];
+}
+
+async function* questionsOf(data: EvaluationData) {
+  for (const version of data.versions) {
+    for (const { name, columns } of version.splits) {
+      const readings = readingsOf(data, name, columns);
+      if (readings.length === 0) continue;
+      for await (const rows of readRows(db(), version, name))
+        yield rows.flatMap((row) => readings.flatMap((shown) => questionsIn(row, shown)));
+    }
+  }
+}
+
+/** The contamination gate, holding every evaluation question that is stored now. */
+export async function openGate({ signal, report }: Pick<StepContext, "signal" | "report">) {
+  const { held, lacking } = await readEvaluationData();
+  const index = new QuestionIndex();
+  report({ stage: "Reading the evaluation questions" });
+  for (const [owner, data] of held.entries()) {
+    for await (const questions of questionsOf(data)) {
+      signal.throwIfAborted();
+      for (const question of questions) index.add(owner, question);
+    }
+  }
+  const open = held.filter(({ dataset }) => !dataset.closeHold);
+  const findings: GateReport = {
+    checked: open.map(({ dataset, definitions }) => ({
+      tasks: definitions.length > 0 ? [...new Set(definitions.map(({ name }) => name))] : [dataset.name],
+      rows: 0,
+    })),
+    closeHold: { datasets: held.length - open.length, rows: 0 },
+    unchecked: lacking,
+  };
+
+  /** Whether a row quotes a question. Only one that no public question explains counts as close-hold. */
+  function stops(words: Words): boolean {
+    const owners = index.ownersIn(words);
+    if (owners.size === 0) return false;
+    const named = [...owners].flatMap((owner) => findings.checked[owner] ?? []);
+    for (const tally of named.length > 0 ? named : [findings.closeHold]) tally.rows++;
+    return true;
+  }
+  return { stops, findings };
+}

@@ -1,0 +1,71 @@
+import { and, asc, count, desc, eq, inArray, isNotNull, notInArray } from "drizzle-orm";
+import { z } from "zod";
+import { db } from "@/db/client";
+import { corpora, corpusDocuments } from "@/db/schema/corpus";
+import { datasets, datasetVersions } from "@/db/schema/datasets";
+import { syntheses, syntheticPairs } from "@/db/schema/synthesis";
+import { trainingSets } from "@/db/schema/training-sets";
+import { ACCEPTED_STATES } from "@/lib/core/synthesis/outcomes";
+import { kindOfColumns } from "@/lib/core/training-data/read-example";
+import { usableDocument } from "@/lib/features/corpus";
+import { counted } from "@/lib/features/datasets/schemas";
+import { operation } from "@/lib/platform/operation";
+import { readEvaluationData } from "./evaluation-data";
+import { type SourceChoice, sourceChoice } from "./schemas";
+import { trainingSplit } from "./training-split";
+
+async function importedChoices(): Promise<SourceChoice[]> {
+  const { held } = await readEvaluationData();
+  const ofSets = db()
+    .select({ id: datasetVersions.datasetId })
+    .from(trainingSets)
+    .innerJoin(datasetVersions, eq(datasetVersions.id, trainingSets.versionId));
+  const heldIds = held.map(({ dataset }) => dataset.id);
+  const newest = await db()
+    .selectDistinctOn([datasets.name], { name: datasets.name, splits: datasetVersions.splits })
+    .from(datasets)
+    .innerJoin(datasetVersions, eq(datasetVersions.datasetId, datasets.id))
+    .where(
+      and(eq(datasets.closeHold, false), notInArray(datasets.id, heldIds), notInArray(datasets.id, ofSets)),
+    )
+    .orderBy(asc(datasets.name), desc(datasetVersions.number));
+  return newest.flatMap(({ name, splits }) => {
+    const split = trainingSplit(splits);
+    const kind = split && kindOfColumns(split.columns);
+    return kind ? { type: "dataset" as const, name, kind, size: counted(split.rows, "row") } : [];
+  });
+}
+
+export const listSources = operation("training:manage")
+  .route({ method: "GET", path: "/training-sources", summary: "List what a training set can be made of" })
+  .output(z.array(sourceChoice))
+  .handler(async () => {
+    const [pairs, texts, imported] = await Promise.all([
+      db()
+        .select({ name: syntheses.name, size: count() })
+        .from(syntheses)
+        .innerJoin(syntheticPairs, eq(syntheticPairs.synthesisId, syntheses.id))
+        .where(and(isNotNull(syntheses.name), inArray(syntheticPairs.state, ACCEPTED_STATES)))
+        .groupBy(syntheses.name)
+        .orderBy(syntheses.name),
+      db()
+        .select({ name: corpora.name, size: count() })
+        .from(corpora)
+        .innerJoin(corpusDocuments, eq(corpusDocuments.corpusId, corpora.id))
+        .where(usableDocument)
+        .groupBy(corpora.name)
+        .orderBy(corpora.name),
+      importedChoices(),
+    ]);
+    return [
+      ...pairs.map(
+        ({ name, size }) =>
+          ({ type: "pairs", kind: "chat", name: name ?? "", size: counted(size, "pair") }) as const,
+      ),
+      ...imported,
+      ...texts.map(
+        ({ name, size }) =>
+          ({ type: "corpus", kind: "text", name, size: counted(size, "document") }) as const,
+      ),
+    ];
+  });

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { jobProgress } from "@/lib/core/jobs/progress";
+import { KINDS } from "@/lib/core/training-data/example";
+import { recipe, report, SOURCE_TYPES } from "@/lib/core/training-data/recipe";
+import { importRequest } from "@/lib/features/imports/schemas";
+
+export const SPLITS = ["train", "validation"] as const;
+
+export const setName = z
+  .string()
+  .trim()
+  .min(1, "Enter a name.")
+  .max(100)
+  .regex(/^\P{C}*$/u, "It must be one line of plain text.")
+  .refine((name) => !z.uuid().safeParse(name).success, "A name cannot look like an id.");
+
+export const bySet = z.object({ id: z.string().min(1).max(100).describe("Its id or name") });
+
+export const buildRequest = recipe.extend({ name: setName });
+
+export const dataImportRequest = importRequest.pick({ name: true, source: true });
+
+export const trainingSet = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  kind: z.enum(KINDS),
+  recipe,
+  progress: jobProgress,
+  /** Null until it is built. The hash is SHA-256 over its rows. */
+  report: report.nullable(),
+  hash: z.string().nullable(),
+  createdBy: z.string(),
+  createdAt: z.string(),
+});
+
+export const sourceChoice = z.object({
+  type: z.enum(SOURCE_TYPES),
+  name: z.string(),
+  kind: z.enum(KINDS),
+  /** Such as "1,200 pairs" or "14 documents". */
+  size: z.string(),
+});
+
+export const shownRow = z.object({
+  position: z.int(),
+  turns: z.array(z.object({ role: z.string(), content: z.string() })),
+  origin: z.object({ source: z.string(), row: z.int(), document: z.string().optional() }),
+});
+
+export type BuildRequest = z.input<typeof buildRequest>;
+export type TrainingSet = z.infer<typeof trainingSet>;
+export type SourceChoice = z.infer<typeof sourceChoice>;
+export type ShownRow = z.infer<typeof shownRow>;
+
+export const KIND_LABELS = { chat: "Conversations", text: "Plain text", preference: "Preferences" };
+export const SOURCE_LABELS = { pairs: "Synthetic pairs", corpus: "Corpus text", dataset: "Imported data" };
