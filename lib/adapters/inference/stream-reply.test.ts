@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startModelServer } from "@/e2e/servers/model-server";
 import { probeModel, streamReply } from "./index";
 
@@ -17,7 +17,7 @@ async function serving(options) {
     const joined = (field) => pieces.map((piece) => piece[field]).join("");
     return { text: joined("text"), reasoning: joined("reasoning"), count: pieces.length };
   }
-  return { server, read };
+  return { server, served, read };
 }
 
 describe.each(["vllm", "sglang", "llama.cpp", "ollama", "tgi", "openai", "azure"])("%s", (dialect) => {
@@ -30,6 +30,20 @@ describe.each(["vllm", "sglang", "llama.cpp", "ollama", "tgi", "openai", "azure"
       server.fail({ with: fault, times: 1 });
       await expect(read()).rejects.toMatchObject({ kind: "faulty" });
     }
+  });
+
+  test("an abort closes the request, and a server that goes away is a failure", async () => {
+    const { server, served } = await serving({ dialect, tokenMs: 20 });
+    async function interrupt(how, signal) {
+      const settings = { maxTokens: 100, temperature: 0, stop: [] };
+      for await (const _ of streamReply(served, MESSAGES, settings, { sensitivity: "public", signal })) how();
+    }
+    const stopper = new AbortController();
+    await expect(interrupt(() => stopper.abort(), stopper.signal)).rejects.toMatchObject({
+      name: "AbortError",
+    });
+    await vi.waitFor(() => expect(server.requests.abandoned).toBe(1));
+    await expect(interrupt(server.down)).rejects.toMatchObject({ name: "ModelFailure" });
   });
 
   test("reports a prompt that does not fit, and sends nothing close-hold uncleared", async () => {

@@ -53,6 +53,7 @@ export const conversationView = z.object({
   fromQuestion: z.boolean(),
   closeHold: z.boolean(),
   mayVote: z.boolean(),
+  mayExport: z.boolean(),
   draft: z.string(),
   /** While it is blind, a name is a letter and `modelId` is null. */
   columns: z.array(

@@ -1,4 +1,6 @@
 import { expect, test, vi } from "vitest";
+import { db } from "@/db/client";
+import { datasetGrants } from "@/db/schema/datasets";
 import { newTask, setDataset } from "@/e2e/support/boards";
 import { chatWith, saying } from "@/e2e/support/chatting";
 import { apiAs, evaluate, operator } from "@/e2e/support/evaluating";
@@ -114,7 +116,10 @@ test("a conversation about a close-hold question keeps the question's rules", as
   for (const outsider of [colleague, tester]) {
     await expect(apiAs(outsider).chat.get({ id })).rejects.toMatchObject({ code: "not_found" });
   }
+  await db().insert(datasetGrants).values({ datasetId, userId: colleague.id, right: "questions" });
+  expect(await apiAs(colleague).chat.get({ id })).toMatchObject({ draft, mayExport: false });
+  await expect(apiAs(colleague).chat.export({ id })).rejects.toMatchObject({ code: "forbidden" });
   await setDataset(task, { closeHold: false });
-  expect((await apiAs(colleague).chat.get({ id })).draft).toBe(draft);
+  expect(await apiAs(colleague).chat.get({ id })).toMatchObject({ draft, mayExport: true });
   await expect(apiAs(tester).chat.get({ id })).rejects.toMatchObject({ code: "not_found" });
 });

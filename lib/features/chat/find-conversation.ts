@@ -23,8 +23,9 @@ export function questionAllows(actor: Actor): SQL | undefined {
 
 export async function findConversation(actor: Actor, id: string) {
   const reachable = or(ownedBy(actor), eq(conversations.shared, true));
+  const mayExport = sql`(${conversations.datasetId} is null or ${hasDatasetRight(actor, "export")})`;
   const [found] = await db()
-    .select({ conversation: conversations, dataset: datasets })
+    .select({ conversation: conversations, dataset: datasets, mayExport: mayExport.mapWith(Boolean) })
     .from(conversations)
     .leftJoin(datasets, eq(datasets.id, conversations.datasetId))
     .where(and(eq(conversations.id, id), reachable, questionAllows(actor)));

@@ -4,7 +4,8 @@ import { list } from "./list-conversations";
 import { note, remove, update } from "./manage-conversation";
 import * as messages from "./messages";
 import { openQuestion, start } from "./start-conversation";
-import { exportConversation, get, watch } from "./view-conversation";
+import { exportConversation, get } from "./view-conversation";
+import { watch } from "./watch-conversation";
 
 export { requireModels } from "./chat-models";
 export { changeConversation, type Loaded, partOf } from "./find-conversation";

@@ -3,10 +3,10 @@ import { useState } from "react";
 import { stop } from "@/app/(portal)/chat/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
 import { useAction } from "@/components/ui/use-action";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { ActionResult } from "@/lib/core/action-result";
+import { RefusalNotice } from "./refusal-notice";
 
 /** Over REST: a server action would wait for any other in this tab, and costs more before the first token. */
 async function send(id: string, text: string): Promise<ActionResult<string>> {
@@ -15,8 +15,8 @@ async function send(id: string, text: string): Promise<ActionResult<string>> {
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ text }),
   });
-  const { code, message } = await response.json();
-  return response.ok ? { data: text } : { error: { code, message, details: {} } };
+  const { code, message, data = {} } = await response.json();
+  return response.ok ? { data: text } : { error: { code, message, details: data } };
 }
 
 export function Composer({ id, draft, busy }: { id: string; draft: string; busy: boolean }) {
@@ -31,7 +31,7 @@ export function Composer({ id, draft, busy }: { id: string; draft: string; busy:
   const ready = hydrated && !pending && text.trim() !== "";
   return (
     <div className="space-y-2 print:hidden">
-      {error && <Callout tone="danger">{error.message}</Callout>}
+      {error && <RefusalNotice {...error} />}
       <div className="flex items-end gap-2">
         <textarea
           aria-label="Your message"

@@ -61,15 +61,17 @@ export function Conversation({ initial }: { initial: ConversationView }) {
             {wide ? "Fit all" : "Wide columns"}
           </Button>
         )}
-        <ButtonLink
-          download
-          href={`/api/v1/conversations/${view.id}/export`}
-          variant="secondary"
-          size="sm"
-          icon={<Download />}
-        >
-          Export
-        </ButtonLink>
+        {view.mayExport && (
+          <ButtonLink
+            download
+            href={`/api/v1/conversations/${view.id}/export`}
+            variant="secondary"
+            size="sm"
+            icon={<Download />}
+          >
+            Export
+          </ButtonLink>
+        )}
         {view.own && <OwnerActions {...about} />}
       </div>
       {reconnecting && (

@@ -8,10 +8,16 @@ import { DialogButton } from "@/components/ui/dialog";
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { ConversationView } from "@/lib/core/chat/conversation";
 
+import { RefusalNotice } from "./refusal-notice";
+
 function AddForm({ id, except, close }: { id: string; except: (string | null)[]; close: () => void }) {
   const [modelIds, setModelIds] = useState<string[]>([]);
   return (
-    <Form action={() => addModels({ id, modelIds })} onSuccess={close}>
+    <Form
+      action={() => addModels({ id, modelIds })}
+      onSuccess={close}
+      renderError={(error) => <RefusalNotice {...error} />}
+    >
       <ModelPicker chosen={modelIds} onChange={setModelIds} except={except} />
       <SubmitButton disabled={modelIds.length === 0}>Add</SubmitButton>
     </Form>

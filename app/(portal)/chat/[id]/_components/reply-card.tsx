@@ -13,6 +13,10 @@ const ENDINGS: Partial<Record<ReplyView["status"], string>> = {
   interrupted: "Interrupted by a restart of the portal.",
 };
 
+const COMPACT = "scroll-shadow max-h-[max(9rem,50dvh-14rem)] overflow-y-auto text-[13px] print:max-h-none";
+/** A reversed column keeps its end in view as it grows. */
+const FOLLOWS_END = "flex flex-col-reverse";
+
 interface ReplyCardProps {
   id: string;
   name: string;
@@ -66,17 +70,17 @@ export const ReplyCard = memo(function ReplyCard(props: ReplyCardProps) {
           </IconButton>
         )}
       </header>
-      <div
-        className={`min-h-10 grow space-y-2 overflow-y-auto px-3 py-2 print:max-h-none ${compact ? "max-h-36 text-[13px]" : ""}`}
-      >
-        {reply.reasoning && (
-          <details className="text-muted text-xs">
-            <summary>{unfinished && !reply.text ? "Reasoning…" : "Reasoning"}</summary>
-            <p className="wrap-anywhere mt-1 whitespace-pre-wrap">{reply.reasoning}</p>
-          </details>
-        )}
-        <Markdown text={reply.text} growing={unfinished} />
-        {done && !reply.text && !problem && <p className="text-muted">The reply is empty.</p>}
+      <div className={`min-h-10 grow ${compact ? COMPACT : ""} ${compact && unfinished ? FOLLOWS_END : ""}`}>
+        <div className="mb-auto space-y-2 px-3 py-2">
+          {reply.reasoning && (
+            <details className="text-muted text-xs">
+              <summary>{unfinished && !reply.text ? "Reasoning…" : "Reasoning"}</summary>
+              <p className="wrap-anywhere mt-1 whitespace-pre-wrap">{reply.reasoning}</p>
+            </details>
+          )}
+          <Markdown text={reply.text} growing={unfinished} />
+          {done && !reply.text && !problem && <p className="text-muted">The reply is empty.</p>}
+        </div>
       </div>
       {problem && (
         <p
@@ -88,7 +92,7 @@ export const ReplyCard = memo(function ReplyCard(props: ReplyCardProps) {
       )}
       <Remark label="Note" text={reply.note} />
       <Remark label="Correction" text={reply.correction} />
-      <footer className="flex flex-wrap items-center gap-x-0.5 border-t py-1 pr-1 pl-3 empty:hidden">
+      <footer className="mt-auto flex flex-wrap items-center gap-x-0.5 border-t py-1 pr-1 pl-3 empty:hidden">
         {speedOf(reply) && <span className="grow text-[11px] text-muted tabular-nums">{speedOf(reply)}</span>}
         {own && !unfinished && (
           <span className="flex grow items-center justify-end gap-0.5">
