@@ -74,6 +74,7 @@ const ALLOWED = {
   "datasets.rows": "evaluator",
   "datasets.setRight": "evaluator",
   "evaluations.cancel": "evaluator trainer",
+  "evaluations.corpora": "evaluator trainer",
   "evaluations.get": "evaluator trainer",
   "evaluations.list": "evaluator trainer",
   "evaluations.preview": "evaluator trainer",

@@ -1,3 +1,4 @@
+import { describeRetrieval, type Retrieval } from "@/lib/core/harness/retrieval";
 import { METHOD_LABELS, type Method } from "@/lib/core/scoring/methods";
 import type { RunBrief } from "@/lib/features/evaluations/schemas";
 
@@ -6,6 +7,7 @@ interface SetUp {
   shots: number;
   chat: boolean;
   rotated: boolean;
+  retrieval: Retrieval | null;
   judge: string | null;
 }
 
@@ -14,17 +16,22 @@ export function count(amount: number, noun: string): string {
 }
 
 /** Such as "Top-five rule · 5 examples · chat". */
-export function describeSetUp({ method, shots, chat, rotated, judge }: SetUp): string {
+export function describeSetUp({ method, shots, chat, rotated, retrieval, judge }: SetUp): string {
   return [
     METHOD_LABELS[method],
     count(shots, "example"),
     chat && "chat",
     rotated && "options rotated",
+    retrieval && `with ${describeRetrieval(retrieval)}`,
     judge && `judged by ${judge}`,
   ]
     .filter(Boolean)
     .join(" · ");
 }
+
+/** A model's name, marked where it had passages to read. */
+export const nameWithBook = (model: string, withPassages: unknown) =>
+  withPassages ? `${model} with passages` : model;
 
 export function describeRun(run: RunBrief): string {
   const sample =

@@ -26,10 +26,10 @@ function printResults({ results }: EvaluationDetail): void {
   const figure = (value: number) => value.toFixed(4);
   printTable(
     ["Model", "Task", "Metric", "Value", "95% interval", "n", "Shots", "Method"],
-    results.map(({ model, task, metric, value, low, high, n, shots, method }) => [
+    results.map(({ model, task, metric, value, low, high, n, shots, method, corpus }) => [
       ...[
         model,
-        task,
+        corpus ? `${task}, with passages from ${corpus}` : task,
         metric,
         figure(value),
         `${figure(low)} to ${figure(high)}`,
@@ -42,7 +42,7 @@ function printResults({ results }: EvaluationDetail): void {
 }
 
 function explain({ id, status, runs }: EvaluationDetail): void {
-  for (const { model, task, verdicts, problem, shortened, methodReason, method } of runs) {
+  for (const { model, task, verdicts, problem, shortened, methodReason, method, retrieval } of runs) {
     const dropped = shortened > 0 ? `${shortened} of the prompts lost examples to fit the context.` : null;
     const notes = [
       method === "top5" ? null : methodReason,
@@ -50,7 +50,8 @@ function explain({ id, status, runs }: EvaluationDetail): void {
       dropped,
       ...verdicts.map((v) => v.message),
     ];
-    for (const note of notes) if (note) say(`${model.name} on ${task.name}: ${note}`);
+    for (const note of notes)
+      if (note) say(`${model.name} on ${task.name}${retrieval ? " with passages" : ""}: ${note}`);
   }
   const worthResuming = status !== "completed" && (status !== "failed" || runs.length > 0);
   if (worthResuming) say(`The evaluation is ${status}. To go on: milbench eval --resume ${id}`);

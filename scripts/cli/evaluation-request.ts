@@ -3,6 +3,7 @@ import path from "node:path";
 import { Refusal } from "@/lib/core/errors";
 import type { EvaluationRequest, EvaluationSettings } from "@/lib/features/evaluations/schemas";
 import type { Api } from "@/lib/router";
+import { modelAdopter } from "./adopt-models";
 import type { Session } from "./session";
 
 export interface EvalFlags extends EvaluationSettings {
@@ -50,23 +51,17 @@ function taskReference(task: string) {
 
 /** Registers the models that the flags name, and gives the request that starts the evaluation. */
 export async function requestFrom(flags: EvalFlags, api: Api, session: Session): Promise<EvaluationRequest> {
-  const { url, local, judgeUrl, limit, shots, method, chat, rotate, concurrency } = flags;
-  const namedUrls: string[] = [];
-  async function modelAt(url: string | undefined, model: string, apiKey?: string): Promise<string> {
-    if (!url) return model;
-    const adopted = await api.models.adopt({ url, model, apiKey: apiKey || undefined });
-    namedUrls.push(...adopted.urls);
-    return adopted.id;
-  }
+  const { url, local, judgeUrl, limit, shots, method, chat, rotate, corpus, passages, concurrency } = flags;
+  const adopt = modelAdopter(api);
   const models: string[] = [];
-  for (const model of flags.model ?? []) models.push(await modelAt(url, model, process.env.MILBENCH_API_KEY));
-  if (local)
-    models.push((await api.models.adopt({ local: fs.existsSync(local) ? path.resolve(local) : local })).id);
-  const judge = flags.judge && (await modelAt(judgeUrl, flags.judge, process.env.MILBENCH_JUDGE_API_KEY));
+  for (const model of flags.model ?? [])
+    models.push(await adopt.at(url, model, process.env.MILBENCH_API_KEY));
+  if (local) models.push(await adopt.local(local));
+  const judge = flags.judge && (await adopt.at(judgeUrl, flags.judge, process.env.MILBENCH_JUDGE_API_KEY));
   return {
-    ...{ models, judge, limit, shots, method, chat, rotate, concurrency },
+    ...{ models, judge, limit, shots, method, chat, rotate, corpus, passages, concurrency },
     tasks: (flags.task ?? []).map(taskReference),
     data: flags.data && path.resolve(flags.data),
-    clearedUrls: session.remote ? undefined : namedUrls,
+    clearedUrls: session.remote ? undefined : adopt.namedUrls,
   };
 }

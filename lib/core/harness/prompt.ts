@@ -2,6 +2,7 @@ import type { ChatMessage, Prompt } from "@/lib/core/inference/model";
 import { isSpace } from "@/lib/core/python/whitespace";
 import type { PromptLayout } from "./definition";
 import type { Example, PromptPrefix, Question } from "./question";
+import { renderPassages } from "./retrieval";
 
 export interface PromptOptions {
   chat: boolean;
@@ -17,7 +18,8 @@ export function renderPrompt(
   options: PromptOptions,
 ): Prompt {
   const examples = prefix.examples.slice(0, options.shots);
-  const { text, replyPrefix = "" } = question;
+  const { replyPrefix = "" } = question;
+  const text = renderPassages(question.retrieved) + question.text;
   if (options.chat) return chatMessages(prefix.preamble, examples, text, replyPrefix);
   return (
     prefix.preamble + renderExamples(layout, examples) + softJoin(text, layout.targetDelimiter, replyPrefix)

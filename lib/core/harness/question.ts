@@ -1,3 +1,5 @@
+import type { RetrievedPassage } from "./retrieval";
+
 /** A solved example, rendered. */
 export interface Example {
   text: string;
@@ -23,6 +25,8 @@ export interface Question {
   tags?: Record<string, string>;
   /** Where the task has passages: equal for the questions on one, and empty for a question without. */
   passage?: string;
+  /** In a run with retrieval: what the corpus gave, which the prompt shows before the text. */
+  retrieved?: RetrievedPassage[];
   text: string;
   /** The start of the reply, given to the model (`gen_prefix`). */
   replyPrefix?: string;

@@ -17,6 +17,7 @@ function sampleOf({ task, model }: FoundRun, audited: AuditedAnswer) {
     target: targets.length === 1 ? targets[0] : targets,
     state,
     top: top.map(({ token, logprob }) => ({ token, logprob })),
+    passages: audited.passages ?? undefined,
     continuations: continuations ?? undefined,
     reply: reply?.method === "top5" ? undefined : (reply ?? undefined),
     metrics: audited.metrics,

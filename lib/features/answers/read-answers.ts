@@ -76,6 +76,7 @@ export async function readAnswers({ run, task }: FoundRun, page: AnswerPage): Pr
       subject: question.subject,
       text: question.text,
       prompt,
+      passages: question.retrieved ?? null,
       continuations: continuations?.map(({ continuation }) => continuation) ?? null,
       choices: question.choices,
       options: question.options ?? null,

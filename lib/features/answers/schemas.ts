@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { retrievedPassage } from "@/lib/core/harness/retrieval";
 import { reply } from "@/lib/core/scoring/reply";
 import { ANSWER_STATES } from "@/lib/core/scoring/summary";
 import { prompt } from "@/lib/features/evaluations/schemas";
@@ -23,6 +24,8 @@ export const auditedAnswer = z.object({
   /** The question alone, and then exactly what was sent. */
   text: z.string(),
   prompt,
+  /** What was retrieved for it; null in a closed-book run. */
+  passages: z.array(retrievedPassage).nullable(),
   continuations: z.array(z.string()).nullable(),
   choices: z.array(z.string()).nullable(),
   options: z.array(z.string()).nullable(),

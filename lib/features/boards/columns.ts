@@ -11,13 +11,14 @@ export interface RunColumn {
 }
 
 function openColumn(run: EndedRun, identity: string, questions: number): RunColumn {
-  const { version, shots, rotated, method, chat, judge } = run;
+  const { version, shots, rotated, retrieval, method, chat, judge } = run;
   const key = createHash("sha256").update(identity).digest("hex").slice(0, 12);
   const facts = {
     key,
     version,
     shots,
     rotated,
+    retrieval,
     method,
     chat,
     judge,
@@ -43,9 +44,10 @@ export function columnsByTask(runs: EndedRun[]): Map<string, RunColumn[]> {
     }
   }
 
-  // The sort is stable, so among equals the newest stays first.
+  // Closed book comes first. The sort is stable, so among equals the newest stays first.
   const preferred = [...columns.values()].sort(
-    ({ facts: a }, { facts: b }) => b.models - a.models || b.questions - a.questions,
+    ({ facts: a }, { facts: b }) =>
+      Number(!!a.retrieval) - Number(!!b.retrieval) || b.models - a.models || b.questions - a.questions,
   );
   const byTask = new Map<string, RunColumn[]>();
   for (const column of preferred)

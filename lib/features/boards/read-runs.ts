@@ -38,6 +38,7 @@ export function readRuns(viewer: Actor, condition: SQL | undefined) {
       size: promptSets.size,
       shots: promptSets.shots,
       rotated: promptSets.rotated,
+      retrieval: promptSets.retrieval,
       task: taskVersions.taskName,
       version: taskVersions.number,
       closeHold: datasets.closeHold,

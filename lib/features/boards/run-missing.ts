@@ -35,12 +35,14 @@ async function requireCurrent(actor: Actor, { task, shown, columns }: ShownTask)
 }
 
 function settingsOf({ shown: { facts, newest } }: ShownTask) {
-  const { shots, method, chat, rotated, sampled, questions } = facts;
+  const { shots, method, chat, rotated, retrieval, sampled, questions } = facts;
   return {
     shots,
     method,
     chat,
     rotate: rotated,
+    corpus: retrieval?.corpus,
+    passages: retrieval?.passages,
     limit: sampled ? questions : undefined,
     judge: newest.judgeId ?? undefined,
   };

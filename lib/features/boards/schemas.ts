@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PERMISSIONS } from "@/lib/core/access/permissions";
 import { AREAS } from "@/lib/core/harness/definition";
+import { retrieval } from "@/lib/core/harness/retrieval";
 import { serverProfile } from "@/lib/core/inference/profile";
 import { METHODS } from "@/lib/core/scoring/methods";
 import { verdict } from "@/lib/core/scoring/summary";
@@ -86,6 +87,7 @@ const column = z.object({
   version: z.number(),
   shots: z.number(),
   rotated: z.boolean(),
+  retrieval: retrieval.nullable(),
   method: z.enum(METHODS),
   chat: z.boolean(),
   judge: z.string().nullable(),

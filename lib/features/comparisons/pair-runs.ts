@@ -1,3 +1,4 @@
+import { describeRetrieval } from "@/lib/core/harness/retrieval";
 import type { FoundRun } from "@/lib/features/evaluations";
 import type { LeftOut } from "./schemas";
 
@@ -14,6 +15,8 @@ const SET_UP: Record<string, (found: FoundRun) => string | number> = {
   "task version": ({ task }) => task.number,
   "number of examples": ({ promptSet }) => promptSet.shots,
   "option rotation": ({ promptSet }) => (promptSet.rotated ? "on" : "off"),
+  retrieval: ({ promptSet: { retrieval } }) =>
+    retrieval ? `${describeRetrieval(retrieval)}, contents ${retrieval.stamp}` : "closed book",
   method: ({ run }) => run.method,
   "chat mode": ({ run }) => (run.chat ? "on" : "off"),
   judge: ({ judge }) => judge ?? "none",
@@ -38,7 +41,7 @@ export function obstacleTo(pair: RunPair): string | null {
   return scores.some((score) => score?.stderr === null) ? "One question is too few to compare." : null;
 }
 
-/** For each task, the like pair on the newest version, then with the most questions. Runs arrive newest first. */
+/** For each task, the like pair that is closed book, then on the newest version, then with the most questions. Runs arrive newest first. */
 export function pairRuns(firsts: FoundRun[], seconds: FoundRun[]) {
   const pairs: RunPair[] = [];
   const notCompared: LeftOut[] = [];
@@ -49,7 +52,12 @@ export function pairRuns(firsts: FoundRun[], seconds: FoundRun[]) {
     );
     const [chosen] = candidates
       .filter((pair) => !obstacleTo(pair))
-      .sort(({ second: a }, { second: b }) => b.task.number - a.task.number || b.run.total - a.run.total);
+      .sort(
+        ({ second: a }, { second: b }) =>
+          Number(!!a.promptSet.retrieval) - Number(!!b.promptSet.retrieval) ||
+          b.task.number - a.task.number ||
+          b.run.total - a.run.total,
+      );
     const inFirst = ofTask(firsts).length > 0;
     const lacking = `Only the ${inFirst ? "first" : "second"} has a run of it.`;
     if (chosen) pairs.push(chosen);

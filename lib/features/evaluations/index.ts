@@ -1,6 +1,7 @@
 import { cancelEvaluation, resumeEvaluation, retryErrors } from "./control-evaluation";
 import { previewEvaluation } from "./preview-evaluation";
 import { getEvaluation, listEvaluations, watchEvaluation } from "./read-evaluations";
+import { listCorpora } from "./retrieval";
 import { startEvaluation } from "./start-evaluation";
 
 export { describeRun, type FoundRun, findRun, findRuns, mayFollow } from "./runs";
@@ -12,6 +13,7 @@ export const loadEvaluationJob = async () => (await import("./evaluation-job")).
 export const operations = {
   list: listEvaluations,
   preview: previewEvaluation,
+  corpora: listCorpora,
   start: startEvaluation,
   get: getEvaluation,
   watch: watchEvaluation,

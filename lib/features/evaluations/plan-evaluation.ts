@@ -3,31 +3,24 @@ import { db } from "@/db/client";
 import { only } from "@/db/rows";
 import { runs } from "@/db/schema/evaluations";
 import { connectModel } from "@/lib/adapters/inference";
+import { OPERATOR } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import { ModelFailure } from "@/lib/core/inference/failure";
 import { chooseMethod, findLabelProblem } from "@/lib/core/scoring/choose-method";
 import { needsJudge } from "@/lib/core/scoring/rules";
-import { modelServerUrls, openReplicas, readModel, refreshProfile } from "@/lib/features/models";
-import { type FrozenTask, prepareTask } from "@/lib/features/tasks";
+import { noteWeights, queueResource, readModel } from "@/lib/features/models";
+import { addPassages, type FrozenTask, prepareTask } from "@/lib/features/tasks";
 import type { BatchPlan, StepContext } from "@/lib/platform/jobs/job-kind";
 import { drawSample } from "./draw-sample";
 import { inputOf } from "./plan-input";
 import { renderingFor } from "./rendering";
+import { retrieverFor } from "./retrieval";
 
 async function probe(modelId: string, context: StepContext) {
   const model = await readModel(modelId);
-  const profile = await refreshProfile(model, context).catch((error) => {
-    // A known server that is away must not hold up the other models: its batch waits for it.
-    if (error instanceof ModelFailure && error.kind === "unreachable" && model.profile) return model.profile;
-    throw error;
-  });
-  const { replicas, release } = await openReplicas(await readModel(modelId), { ...context, alsoCleared: [] });
-  release();
-  const identities = [profile.identity, ...replicas.flatMap(({ identity }) => identity ?? [])];
-  const [first] = replicas;
+  const { profile, identities, first } = await noteWeights(model, context);
   const options = { sensitivity: "public", signal: context.signal } as const;
   const client = first && connectModel(first.endpoint, first.servedName, profile, options);
-  return { id: model.id, name: model.name, profile, identities: [...new Set(identities)], client };
+  return { id: model.id, name: model.name, profile, identities, client };
 }
 
 type Probed = Awaited<ReturnType<typeof probe>>;
@@ -60,8 +53,7 @@ async function methodFor(
 export async function batchesFor(models: { id: string }[]): Promise<BatchPlan[]> {
   const batches: BatchPlan[] = [];
   for (const { id } of models) {
-    const urls = await modelServerUrls(await readModel(id));
-    batches.push({ key: id, resource: urls.toSorted().join(" ") || "built-in runner" });
+    batches.push({ key: id, resource: await queueResource(await readModel(id)) });
   }
   return batches;
 }
@@ -81,16 +73,22 @@ export async function planEvaluation(context: StepContext) {
   for (const { id } of models) probed.push(await probe(id, context));
   if (judgeId) await probe(judgeId, context);
 
+  const retriever = await retrieverFor(OPERATOR, settings);
   const planned: (typeof runs.$inferInsert)[][] = [];
   for (const [task, ready] of prepared) {
     const { method, chat, reason } = await methodFor(task, ready, probed, context);
     const shared = {
       ...(await drawSample(ready.promptSet, settings.limit)),
-      ...{ evaluationId, promptSetId: ready.promptSet.id, method, chat, methodReason: reason },
+      ...{ evaluationId, method, chat, methodReason: reason },
       judgeId: needsJudge(task.definition.scoring) ? judgeId : null,
     };
+    const openBook =
+      retriever && (await addPassages(ready.promptSet, shared.samplePositions, retriever, context));
+    const setIds = [ready.promptSet.id, ...(openBook ? [openBook.id] : [])];
     planned.push(
-      probed.map(({ id, profile, identities }) => ({ ...shared, modelId: id, profile, identities })),
+      probed.flatMap(({ id, profile, identities }) =>
+        setIds.map((promptSetId) => ({ ...shared, promptSetId, modelId: id, profile, identities })),
+      ),
     );
   }
   const { total } = await db().transaction(async (tx) => {

@@ -5,9 +5,10 @@ import { chooseMethod } from "@/lib/core/scoring/choose-method";
 import { promptsFor } from "@/lib/core/scoring/prompts";
 import { holdsDatasetRight, revealQuestions } from "@/lib/features/datasets";
 import { findModels, type Model } from "@/lib/features/models";
-import { type FrozenTask, resolveTasks, sampleTask } from "@/lib/features/tasks";
+import { type FrozenTask, type Retriever, resolveTasks, sampleTask } from "@/lib/features/tasks";
 import { operation } from "@/lib/platform/operation";
 import { renderingFor } from "./rendering";
+import { retrieverFor } from "./retrieval";
 import { type EvaluationSettings, evaluationSettings, type TaskPreview, taskPreview } from "./schemas";
 
 const TASKS_PREVIEWED = 12;
@@ -24,7 +25,8 @@ async function fillPreview(
     task,
     models,
     settings,
-  }: { actor: Actor; task: FrozenTask; models: Model[]; settings: EvaluationSettings },
+    retriever,
+  }: { actor: Actor; task: FrozenTask; models: Model[]; settings: EvaluationSettings; retriever?: Retriever },
 ): Promise<void> {
   const { scoring: rules, layout } = task.definition;
   const rendering = renderingFor(task.definition, settings);
@@ -47,7 +49,8 @@ async function fillPreview(
     return;
   }
   await revealQuestions(actor, sample.dataset, "view", { through: "preview", task: preview.task });
-  const { prompt, continuations } = promptsFor({ rules, layout, ...choice }, first.prefix, first.question);
+  const question = { ...first.question, retrieved: await retriever?.find(first.question.text) };
+  const { prompt, continuations } = promptsFor({ rules, layout, ...choice }, first.prefix, question);
   const scored = continuations?.map(({ continuation }) => continuation) ?? null;
   preview.first = { prompt, continuations: scored, targets: first.question.targets };
 }
@@ -65,11 +68,12 @@ export const previewEvaluation = operation("evaluations:run")
   .handler(async ({ input, context: { actor } }) => {
     const models = await findModels(actor, input.models);
     const { tasks } = await resolveTasks(actor, input.tasks, { allowMissingData: true });
+    const retriever = input.corpus ? await retrieverFor(actor, input) : undefined;
     const previews: TaskPreview[] = [];
     for (const task of tasks.slice(0, TASKS_PREVIEWED)) {
       const empty = { shots: 0, choice: null, first: null, note: null, problem: null };
       const preview: TaskPreview = { task: task.definition.name, ...empty };
-      await fillPreview(preview, { actor, task, models, settings: input }).catch((error) => {
+      await fillPreview(preview, { actor, task, models, settings: input, retriever }).catch((error) => {
         if (!(error instanceof Refusal)) throw error;
         preview.problem = error.message;
       });

@@ -2,8 +2,8 @@ import { averageGroup } from "@/lib/core/scoring/group";
 import type { TaskGroup } from "@/lib/features/tasks";
 import type { Result, RunDetail } from "./schemas";
 
-function ofRun({ id, task, model, method, shots, summary, verdicts }: RunDetail): Result[] {
-  const facts = { model: model.name, runId: id, method, shots, verdicts };
+function ofRun({ id, task, model, method, shots, summary, verdicts, retrieval }: RunDetail): Result[] {
+  const facts = { model: model.name, runId: id, method, shots, corpus: retrieval?.corpus ?? null, verdicts };
   return summary?.metrics.map((metric) => ({ task: task.name, ...metric, ...facts })) ?? [];
 }
 
@@ -20,6 +20,7 @@ function ofGroup(group: TaskGroup, modelRuns: RunDetail[]): Result[] {
     runId: null,
     method: [...new Set(members.map((run) => run.method))].join("+"),
     shots: members.every((run) => run.shots === first.shots) ? first.shots : null,
+    corpus: first.retrieval?.corpus ?? null,
     verdicts: [],
   };
   return group.averages
@@ -31,6 +32,8 @@ function ofGroup(group: TaskGroup, modelRuns: RunDetail[]): Result[] {
 export function resultsOf(runs: RunDetail[], groups: TaskGroup[]): Result[] {
   return [...new Set(runs.map((run) => run.model.id))].flatMap((modelId) => {
     const own = runs.filter((run) => run.model.id === modelId);
-    return [...groups.flatMap((group) => ofGroup(group, own)), ...own.flatMap(ofRun)];
+    const books = [own.filter((run) => !run.retrieval), own.filter((run) => run.retrieval)];
+    const averages = groups.flatMap((group) => books.flatMap((alike) => ofGroup(group, alike)));
+    return [...averages, ...own.flatMap(ofRun)];
   });
 }

@@ -72,6 +72,7 @@ export function describeRun(found: FoundRun): RunDetail {
     task: { name, title, version: task.number, closeHold: dataset.closeHold },
     shots: promptSet.shots,
     rotated: promptSet.rotated,
+    retrieval: promptSet.retrieval,
     runningScore: run.marked ? run.correct / run.marked : null,
     score: run.summary?.metrics[0] ?? null,
     verdicts: run.summary?.verdicts ?? [],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { retrieval } from "@/lib/core/harness/retrieval";
 import { JOB_STATUSES, jobProgress } from "@/lib/core/jobs/progress";
 import { RUN_STATUSES } from "@/lib/core/runs/states";
 import { METHODS } from "@/lib/core/scoring/methods";
@@ -17,6 +18,8 @@ export const evaluationSettings = z.object({
   method: z.enum(METHODS).optional().describe("Left out, one that all the models support is chosen"),
   chat: z.boolean().optional().describe("Send chat messages (true) or exact text (false)"),
   rotate: z.boolean().optional().describe("Also ask each question with its options in every rotation"),
+  corpus: name.optional().describe("Also run each task with passages retrieved from this corpus"),
+  passages: z.int().min(1).max(20).optional().describe("How many for each question; 3 by default"),
   concurrency: z
     .int()
     .min(1)
@@ -64,6 +67,8 @@ export const runBrief = z.object({
   chat: z.boolean(),
   shots: z.int(),
   rotated: z.boolean(),
+  /** Null for a closed-book run. */
+  retrieval: retrieval.nullable(),
   sampleSize: z.int().nullable(),
   status: z.enum(RUN_STATUSES),
   problem: z.string().nullable(),
@@ -94,6 +99,8 @@ export const result = metricResult.extend({
   runId: z.int().nullable(),
   method: z.string(),
   shots: z.int().nullable(),
+  /** Where the passages came from; null for a closed-book score. */
+  corpus: z.string().nullable(),
   verdicts: z.array(verdict),
 });
 

@@ -10,6 +10,7 @@ import { startJob } from "@/lib/platform/jobs/lifecycle";
 import { operation } from "@/lib/platform/operation";
 import { EVALUATE, type EvaluationInput } from "./plan-input";
 import { renderingFor } from "./rendering";
+import { retrieverFor } from "./retrieval";
 import { evaluationRequest, evaluationSettings } from "./schemas";
 
 export const startEvaluation = operation("evaluations:run")
@@ -21,6 +22,7 @@ export const startEvaluation = operation("evaluations:run")
     const { clearedUrls = [] } = input;
     if (clearedUrls.length > 0) requirePermission(actor, "host:operate");
     const settings = evaluationSettings.parse(input);
+    settings.corpus = (await retrieverFor(actor, settings))?.corpus;
     const models = [
       ...new Map((await findModels(actor, input.models)).map((model) => [model.id, model])).values(),
     ];

@@ -40,6 +40,8 @@ export async function findRescorings(actor: Actor, version: DatasetVersion): Pro
   const columns = new Map<string, Rescoring>();
   for (const found of completed) {
     const { run, promptSet } = found;
+    // A repaired question may find other passages, so such a run is made again rather than rescored.
+    if (promptSet.retrieval) continue;
     const { name } = found.task.definition;
     if (!tasks.has(name)) tasks.set(name, await taskOn(actor, name, version));
     const task = tasks.get(name);

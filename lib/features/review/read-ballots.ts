@@ -12,14 +12,16 @@ import { matchRows } from "@/lib/features/datasets";
 import { type FoundRun, findRuns } from "@/lib/features/evaluations";
 import { findRows, type ReviewedTask, rowsOf } from "./reviewed-task";
 
-/** Each model's latest complete run of the task, on any version of its data. A whole run beats a sample. */
+/** Each model's latest complete closed-book run of the task, on any version of its data. A whole run beats a sample. */
 export async function findVoters({ definition, dataset }: ReviewedTask): Promise<FoundRun[]> {
   if (definition.scoring.outputType !== "multiple_choice") return [];
   const ofTask = and(eq(taskVersions.taskName, definition.name), eq(datasets.id, dataset.id));
   const completed = await findRuns(OPERATOR, and(ofTask, eq(runs.status, "completed")));
   const whole = ({ run }: FoundRun) => Number(run.sampleSize === null);
   const bestLast = completed
-    .filter(({ task }) => task.definition.scoredSplit === definition.scoredSplit)
+    .filter(
+      ({ task, promptSet }) => task.definition.scoredSplit === definition.scoredSplit && !promptSet.retrieval,
+    )
     .sort((a, b) => whole(a) - whole(b) || Number(a.run.finishedAt) - Number(b.run.finishedAt));
   return [...new Map(bestLast.map((found) => [found.run.modelId, found])).values()].sort(
     (a, b) => a.run.id - b.run.id,

@@ -6,6 +6,7 @@ import { listTasks } from "./list-tasks";
 import { previewDraft, previewTask } from "./preview-task";
 import { getTask, readSource } from "./read-task";
 
+export { addPassages, type Retriever } from "./add-passages";
 export type { BuiltQuestion, Rendering } from "./build-questions";
 export { downloadJob } from "./download-data";
 export type { TaskGroup } from "./groups";

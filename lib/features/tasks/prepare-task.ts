@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { and, eq, max } from "drizzle-orm";
+import { and, eq, isNull, max } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { only, storable } from "@/db/rows";
 import { promptSets, taskVersions } from "@/db/schema/tasks";
@@ -52,7 +52,7 @@ async function ensurePromptSet(
   const [known] = await tx
     .select()
     .from(promptSets)
-    .where(and(eq(promptSets.taskVersionId, taskVersionId), sameRendering));
+    .where(and(eq(promptSets.taskVersionId, taskVersionId), sameRendering, isNull(promptSets.retrieval)));
   if (known) return known;
 
   const tally = createShapeTally();

@@ -28,6 +28,8 @@ export function addEvalCommand(program: Command): void {
     .option("--chat", "send chat messages")
     .option("--no-chat", "send exact text")
     .option("--rotate", "also ask each question with its options in every rotation")
+    .option("--corpus <name>", "also run each task with passages retrieved from this corpus")
+    .option("--passages <n>", "how many for each question (default: 3)", wholeNumber(1))
     .option("--judge <model>", "the registered model that grades tasks which need a judge")
     .option("--judge-url <url>", "the judge's server, if it is not registered")
     .option("--concurrency <n>", "requests in flight, instead of following the server", wholeNumber(1))

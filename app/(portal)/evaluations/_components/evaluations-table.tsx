@@ -61,6 +61,7 @@ const COLUMNS: Column<EvaluationBrief>[] = [
         <span className="text-muted text-xs">
           on {nameList(tasks)}
           {settings.limit && ` · up to ${count(settings.limit, "question")}`}
+          {settings.corpus && ` · also with passages from ${settings.corpus}`}
         </span>
       </Link>
     ),

@@ -14,7 +14,12 @@ type Query = Partial<Record<"model" | "task", string | string[]>>;
 
 export default async function NewEvaluationPage({ searchParams }: { searchParams: Promise<Query> }) {
   const user = await requirePage("evaluations:run");
-  const [query, everyModel, tasks] = await Promise.all([searchParams, api.models.list(), api.tasks.list()]);
+  const [query, everyModel, tasks, corpora] = await Promise.all([
+    searchParams,
+    api.models.list(),
+    api.tasks.list(),
+    api.evaluations.corpora(),
+  ]);
   const models = everyModel.filter(({ evaluable }) => evaluable);
   const asked = (name: keyof Query, ...keys: string[]) =>
     [query[name]].flat().some((value) => value && keys.includes(value));
@@ -34,7 +39,7 @@ export default async function NewEvaluationPage({ searchParams }: { searchParams
         back={{ href: "/evaluations", label: "Evaluations" }}
       />
       {models.length > 0 ? (
-        <EvaluationForm models={models} tasks={tasks} initial={initial} />
+        <EvaluationForm models={models} tasks={tasks} corpora={corpora} initial={initial} />
       ) : (
         <Card>
           <EmptyState

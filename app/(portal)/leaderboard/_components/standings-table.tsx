@@ -37,7 +37,8 @@ function taskColumn(task: BoardTask, place: number, view: View): Column<Row> {
     ),
     wrapHeader: explained(
       <TaskDetails task={task} />,
-      task.higherIsBetter ? describeQuestions(task.column) : "Lower is better",
+      (task.higherIsBetter ? describeQuestions(task.column) : "Lower is better") +
+        (task.column.retrieval ? ", with passages" : ""),
     ),
     align: "right",
     className: "align-top",

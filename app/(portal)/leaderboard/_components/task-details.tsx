@@ -1,5 +1,6 @@
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { Facts } from "@/components/ui/facts";
+import { describeRetrieval } from "@/lib/core/harness/retrieval";
 import { formatScore, metricLabel } from "@/lib/core/scoring/display";
 import { METHOD_LABELS } from "@/lib/core/scoring/methods";
 import type { BoardTask } from "@/lib/features/boards/schemas";
@@ -26,6 +27,7 @@ export function TaskDetails({ task }: { task: BoardTask }) {
             Asked: `${describeQuestions(column)}${column.rotated ? ", options rotated" : ""}`,
             Method: `${METHOD_LABELS[column.method]}, ${column.chat ? "in chat" : "on exact text"}`,
             Examples: column.shots,
+            Retrieval: column.retrieval && describeRetrieval(column.retrieval),
             Judge: column.judge,
             Average: !task.averaged && "Left out: it is not a percentage where higher is better",
           }}

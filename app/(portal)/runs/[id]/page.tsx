@@ -13,6 +13,7 @@ import { api, currentUser } from "@/lib/web/api";
 import { AnswerCard } from "./_components/answer-card";
 import { AuditFilters } from "./_components/audit-filters";
 import { auditHref } from "./_components/audit-href";
+import { ClosedBookScore } from "./_components/closed-book-score";
 import { RunOverview } from "./_components/run-overview";
 
 export const metadata = { title: "Question audit" };
@@ -56,6 +57,7 @@ export default async function AuditPage({ params, searchParams }: AuditPageProps
         }
       />
       <RunOverview run={run} />
+      <ClosedBookScore run={run} />
       {run.summary?.confusion && (
         <Card flush>
           <details open={run.verdicts.length > 0 && !filtered && !previous}>

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import { useState } from "react";
 import { Score } from "@/components/scores/score";
+import { nameWithBook } from "@/components/scores/set-up";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Tabs } from "@/components/ui/tabs";
 import { formatScore, metricLabel } from "@/lib/core/scoring/display";
@@ -45,7 +46,7 @@ function SliceTable({ heading, runs, slicesOf, linked }: SliceTableProps) {
     },
     ...byRun.map(({ run, slices }) => ({
       id: String(run.id),
-      header: run.model.name,
+      header: nameWithBook(run.model.name, run.retrieval),
       align: "right" as const,
       className: "py-1.5",
       sortValue: ({ name }: { name: string }) => slices.get(name)?.value,
@@ -87,7 +88,10 @@ function MetricTable({ runs, metrics }: { runs: RunDetail[]; metrics: string[] }
   return (
     <DataTable
       label="All metrics"
-      columns={[{ id: "model", header: "Model", cell: (run) => run.model.name }, ...columns]}
+      columns={[
+        { id: "model", header: "Model", cell: (run) => nameWithBook(run.model.name, run.retrieval) },
+        ...columns,
+      ]}
       rows={runs}
       rowKey={({ id }) => String(id)}
     />

@@ -1,4 +1,5 @@
 import { Score } from "@/components/scores/score";
+import { nameWithBook } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { metricLabel } from "@/lib/core/scoring/display";
@@ -6,7 +7,12 @@ import type { Result } from "@/lib/features/evaluations/schemas";
 
 const COLUMNS: Column<Result>[] = [
   { id: "group", header: "Group", cell: ({ task }) => task, sortValue: ({ task }) => task },
-  { id: "model", header: "Model", cell: ({ model }) => model, sortValue: ({ model }) => model },
+  {
+    id: "model",
+    header: "Model",
+    cell: ({ model, corpus }) => nameWithBook(model, corpus),
+    sortValue: ({ model }) => model,
+  },
   { id: "metric", header: "Metric", cell: ({ metric }) => metricLabel(metric) },
   {
     id: "score",
@@ -25,7 +31,7 @@ export function GroupAverages({ results }: { results: Result[] }) {
         label="Group averages"
         columns={COLUMNS}
         rows={results}
-        rowKey={({ task, model, metric }) => JSON.stringify([task, model, metric])}
+        rowKey={({ task, model, corpus, metric }) => JSON.stringify([task, model, corpus, metric])}
       />
     </Card>
   );

@@ -3,8 +3,11 @@ import { ScanSearch } from "lucide-react";
 import { ModelName } from "@/components/scores/model-name";
 import { RunWarnings } from "@/components/scores/run-warnings";
 import { Score } from "@/components/scores/score";
+import { nameWithBook } from "@/components/scores/set-up";
+import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { StatusBadge } from "@/components/ui/status-badge";
+import { describeRetrieval } from "@/lib/core/harness/retrieval";
 import { formatScore, metricLabel } from "@/lib/core/scoring/display";
 import type { RunBrief } from "@/lib/features/evaluations/schemas";
 
@@ -22,13 +25,16 @@ function Running({ run: { done, total, runningScore } }: { run: RunBrief }) {
   );
 }
 
-export function RunRow({ run }: { run: RunBrief }) {
+/** `paired` is set where each model has a run with passages beside its closed-book one. */
+export function RunRow({ run, paired }: { run: RunBrief; paired: boolean }) {
   const { score, status } = run;
   return (
     <li className="space-y-2 px-5 py-3">
       <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
         <div className="flex grow flex-wrap items-center gap-3">
           <ModelName model={run.model} />
+          {run.retrieval && <Badge tone="info">With {describeRetrieval(run.retrieval)}</Badge>}
+          {paired && !run.retrieval && <Badge tone="neutral">Closed book</Badge>}
           {(status === "incomplete" || status === "stopped") && <StatusBadge status="incomplete" />}
         </div>
         {score ? (
@@ -42,7 +48,7 @@ export function RunRow({ run }: { run: RunBrief }) {
         {run.mayAudit && (
           <ButtonLink
             href={`/runs/${run.id}`}
-            aria-label={`Audit ${run.model.name} on ${run.task.name}`}
+            aria-label={`Audit ${nameWithBook(run.model.name, run.retrieval)} on ${run.task.name}`}
             variant="secondary"
             size="sm"
             icon={<ScanSearch />}

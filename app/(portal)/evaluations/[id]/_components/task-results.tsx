@@ -23,7 +23,7 @@ export function TaskResults({ runs, details }: { runs: RunBrief[]; details: RunD
     >
       <ul className="divide-y">
         {runs.map((run) => (
-          <RunRow key={run.id} run={run} />
+          <RunRow key={run.id} run={run} paired={runs.some(({ retrieval }) => retrieval)} />
         ))}
       </ul>
       <Breakdowns runs={details} />

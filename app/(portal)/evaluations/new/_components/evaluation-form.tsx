@@ -17,11 +17,13 @@ import type { ModelSummary, UnclearedServer } from "@/lib/features/models/schema
 import type { TaskSummary } from "@/lib/features/tasks/schemas";
 import { modelOption, taskOptions } from "./options";
 import { PromptPreview } from "./prompt-preview";
+import { type CorpusChoice, RetrievalFields } from "./retrieval-fields";
 import { SettingsFields, settingsIn } from "./settings-fields";
 
 interface EvaluationFormProps {
   models: ModelSummary[];
   tasks: TaskSummary[];
+  corpora: CorpusChoice[];
   initial: { models: string[]; tasks: string[] };
 }
 
@@ -36,7 +38,7 @@ function clearanceRefusal({ message, details }: ActionError) {
   );
 }
 
-export function EvaluationForm({ models, tasks, initial }: EvaluationFormProps) {
+export function EvaluationForm({ models, tasks, corpora, initial }: EvaluationFormProps) {
   const router = useRouter();
   const [chosen, setChosen] = useState(initial);
   const [settings, setSettings] = useState<EvaluationSettings>({});
@@ -97,6 +99,7 @@ export function EvaluationForm({ models, tasks, initial }: EvaluationFormProps) 
               </SelectField>
             )}
             <SettingsFields settings={settings} />
+            <RetrievalFields corpora={corpora} chosen={settings.corpus} />
           </div>
         </Card>
         <div className="sticky bottom-(--banner) z-10 -mx-1 flex items-center gap-4 border-t bg-page px-1 py-3">

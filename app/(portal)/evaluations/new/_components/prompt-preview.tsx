@@ -56,17 +56,17 @@ export function PromptPreview({
   const [picked, setPicked] = useState("");
   const task = tasks.includes(picked) ? picked : tasks[0];
   const { run, pending, data, error } = useAction(previewEvaluation);
-  const { shots, method, chat, rotate } = settings;
+  const { shots, method, chat, rotate, corpus, passages } = settings;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `run` is new at each render, and does the same
   useEffect(() => {
     if (!task) return;
     const timer = setTimeout(
-      () => run({ models, tasks: [task], shots, method, chat, rotate }),
+      () => run({ models, tasks: [task], shots, method, chat, rotate, corpus, passages }),
       TYPING_PAUSE_MS,
     );
     return () => clearTimeout(timer);
-  }, [models, task, shots, method, chat, rotate]);
+  }, [models, task, shots, method, chat, rotate, corpus, passages]);
 
   // A group comes back as its tasks; one that would be refused matters most.
   const preview = data?.find(({ problem }) => problem) ?? data?.[0];

@@ -9,6 +9,8 @@ export function settingsIn(form: FormData): EvaluationSettings {
     shots: numberIn("shots"),
     method: METHODS.find((method) => method === form.get("method")),
     chat: form.get("chat") ? form.get("chat") === "chat" : undefined,
+    corpus: form.get("corpus")?.toString() || undefined,
+    passages: numberIn("passages"),
     rotate: form.has("rotate") || undefined,
   };
 }

@@ -11,6 +11,7 @@ import type { AuditedAnswer } from "@/lib/features/answers/schemas";
 import { STATE_LOOKS } from "./answer-states";
 import { Fold } from "./fold";
 import { Generations } from "./generations";
+import { Passages } from "./passages";
 import { ChoiceLikelihoods, TopTokens } from "./probabilities";
 
 /** A label with the option that it stands for, such as "B · the brigade". */
@@ -96,6 +97,7 @@ export function AnswerCard({ answer, shots, reviewHref, runId, by }: AnswerCardP
           {reply?.method === "generate" && <Generations reply={reply} />}
         </div>
         <div className="min-w-0 self-end">
+          {answer.passages && <Passages passages={answer.passages} />}
           <Fold label="Exact prompt">
             <PromptView prompt={answer.prompt} continuations={answer.continuations} />
           </Fold>
