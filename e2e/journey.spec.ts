@@ -67,7 +67,7 @@ test("an evaluation sends the previewed prompt, and its audit shows every answer
 
   const answers = page.getByRole("article");
   await expect(answers).toHaveCount(20);
-  await expect(page.getByText("75.0%")).toBeVisible();
+  await expect(page.getByText("75.0%").first()).toBeVisible();
   await page.getByRole("link", { name: "Next" }).click();
   await expect(answers.first()).toContainText(bank[20].question);
   await page.getByRole("link", { name: "Wrong" }).click();
@@ -90,8 +90,8 @@ test("the leaderboard sorts, explains its tasks, and toggles models on the radar
   }
   await portal.signIn(page, account);
   await page.getByRole("link", { name: "Leaderboard", exact: true }).click();
-  const best = page.getByRole("table", { name: "Leaderboard" }).getByRole("row").nth(1);
-  await expect(best).toContainText(/^1tuned91\.7%/);
+  const best = page.getByRole("table", { name: "Leaderboard" }).getByRole("row", { name: "tokens" }).first();
+  await expect(best).toContainText(/^1tuned[^%]*91\.7%/);
   await expect(best.getByRole("img", { name: "Fine-tuned" })).toBeVisible();
   await page.getByRole("button", { name: "Average" }).click();
   await expect(best).toContainText(/^2plain/);
@@ -109,7 +109,7 @@ test("the leaderboard sorts, explains its tasks, and toggles models on the radar
   await page.getByRole("checkbox", { name: "sums-b" }).uncheck();
   await expect(page).toHaveURL(/hide=sums-b/);
   await page.reload();
-  await expect(best).toContainText(/^1tuned87\.5%/);
+  await expect(best).toContainText(/^1tuned[^%]*87\.5%/);
   await best.getByRole("link", { name: "75.0%" }).click();
   await expect(page.getByRole("heading", { name: "Question audit" })).toBeVisible();
 });
@@ -137,11 +137,11 @@ test("an evaluation is cancelled and resumed, outlives a lost stream, and retrie
   server.heal();
   await page.getByRole("button", { name: "Retry errors" }).click();
   await expect(page.getByText("Completed", { exact: true })).toBeVisible();
-  await expect(page.getByText("75.0%")).toBeVisible();
+  await expect(page.getByText("75.0%").first()).toBeVisible();
 
   await page.getByRole("link", { name: "See the leaderboard" }).click();
   await page.getByRole("radio", { name: "2 examples" }).check();
-  await expect(page.getByRole("row", { name: "plain" })).toContainText("In another set-up");
+  await expect(page.getByRole("row", { name: "Base plain" })).toContainText("In another set-up");
 });
 
 test("a close-hold task is refused for an uncleared server, until clearance is asked for and given", async ({

@@ -13,7 +13,7 @@ export class ClusterSums {
   }
 
   /**
-   * The share of the values that count as independent, after Korn and Graubard (1998): the plain variance
+   * The share of the values that count as independent, by the Korn–Graubard method: the plain variance
    * over the cluster-robust one, less for few clusters, and never above 1.
    */
   effectiveShare({ n, mean, stderr }: Moments): number {

@@ -52,7 +52,7 @@ function countBits(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-/** McNemar's exact test, with the interval of Bonett and Price (2012). */
+/** McNemar's exact test, with the Bonett–Price interval. */
 function byCounts(first: Uint32Array, second: Uint32Array, n: number): Difference {
   let gained = 0;
   let lost = 0;

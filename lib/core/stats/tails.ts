@@ -5,7 +5,7 @@ function logGamma(x: number): number {
   return (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + series;
 }
 
-/** The regularized incomplete beta function: the continued fraction of DLMF 8.17.22, by Lentz's method. */
+/** The regularized incomplete beta function: its continued fraction, by Lentz's method. */
 function incompleteBeta(x: number, a: number, b: number): number {
   if (x <= 0) return 0;
   if (x > (a + 1) / (a + b + 2)) return 1 - incompleteBeta(1 - x, b, a);
