@@ -4,6 +4,7 @@ import {
   FlaskConical,
   GitCompareArrows,
   House,
+  Layers,
   Library,
   ListChecks,
   type LucideIcon,
@@ -58,7 +59,10 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
   },
   {
     title: "Training",
-    entries: [{ label: "Corpora", href: "/admin/corpora", icon: Library, permission: "training:manage" }],
+    entries: [
+      { label: "Corpora", href: "/admin/corpora", icon: Library, permission: "training:manage" },
+      { label: "Training sets", href: "/admin/training-sets", icon: Layers, permission: "training:manage" },
+    ],
   },
   {
     title: "Administration",

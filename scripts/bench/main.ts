@@ -8,6 +8,7 @@ import { chat } from "./chat";
 import { firstScore } from "./first-score";
 import { harnessCost } from "./harness-cost";
 import { prefixReuse } from "./prefix-reuse";
+import { contamination, trainingSet } from "./training-set";
 import { wrongKeys } from "./wrong-keys";
 
 const benchmarks: Record<string, Benchmark> = {
@@ -15,6 +16,8 @@ const benchmarks: Record<string, Benchmark> = {
   "first-score": firstScore,
   "harness-cost": harnessCost,
   "prefix-reuse": prefixReuse,
+  "training-set": trainingSet,
+  contamination,
   "wrong-keys": wrongKeys,
 };
 

@@ -1,8 +1,7 @@
-import { pipeline } from "node:stream/promises";
 import { Refusal } from "@/lib/core/errors";
 import { describeSplits } from "@/lib/features/datasets/schemas";
 import type { Api } from "@/lib/router";
-import { bytesOf, printJson, printTable, say } from "./output";
+import { printDownload, printJson, printTable, say } from "./output";
 import { portalRequest } from "./portal-request";
 import { withApi } from "./session";
 
@@ -25,9 +24,7 @@ export function exportDataset(name: string, { split, at }: { split?: string; at?
     if (!split && !at && splits.length > 1) {
       say(`Each row names its split: ${describeSplits(splits)}. --split gives one, exactly as it is stored.`);
     }
-    await pipeline(bytesOf(content ?? new Blob()), process.stdout, { end: false }).catch((error) => {
-      if (error.code !== "EPIPE") throw error;
-    });
+    await printDownload(content);
   });
 }
 

@@ -23,7 +23,10 @@ type Source = ImportInput["source"];
 const FILE_ENDING = /\.(?:jsonl?|ndjson|[ct]sv|txt|gift|xml|xls[xm]?|docx?|parquet|arrow|zip|gz)$/i;
 
 /** A mistyped path is not sent to the Hub. */
-function sourceOf(given: string, { subset, revision }: ImportFlags): Source {
+export function sourceOf(
+  given: string,
+  { subset, revision }: Pick<ImportFlags, "subset" | "revision">,
+): Source {
   if (fs.existsSync(given)) {
     if (revision)
       throw new Refusal("invalid", `--revision is for a name on the Hub, and ${given} is on this machine.`);
@@ -40,7 +43,10 @@ function sourceOf(given: string, { subset, revision }: ImportFlags): Source {
 }
 
 /** Sends a file, or a folder's files under their places in it. Hidden folders such as .git stay behind. */
-async function upload({ path: root, subset }: Extract<Source, { kind: "path" }>): Promise<Source> {
+export async function upload(
+  { path: root, subset }: Extract<Source, { kind: "path" }>,
+  route = "/files",
+): Promise<Source> {
   const isFile = (file: string) => fs.statSync(file).isFile();
   const folder = isFile(root) ? path.dirname(root) : root;
   const places = isFile(root)
@@ -50,7 +56,7 @@ async function upload({ path: root, subset }: Extract<Source, { kind: "path" }>)
         .filter((place) => !/(^|[/\\])\./.test(place));
   const fileIds: string[] = [];
   for (const name of places.filter((place) => isFile(path.join(folder, place)))) {
-    const reply = await portalRequest("/files", { name }, await fs.openAsBlob(path.join(folder, name)));
+    const reply = await portalRequest(route, { name }, await fs.openAsBlob(path.join(folder, name)));
     fileIds.push((await reply.json()).id);
   }
   return { kind: "upload", fileIds, subset };

@@ -1,3 +1,5 @@
+import { pipeline } from "node:stream/promises";
+
 /** Names come from users and servers, and must not steer the terminal. */
 export function plain(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
@@ -24,4 +26,10 @@ export function printTable(header: string[], rows: string[][]): void {
 /** A download is a stream in this process, and a file when it comes from a remote portal. */
 export function bytesOf(download: ReadableStream<Uint8Array> | Blob): AsyncIterable<Uint8Array> {
   return (download instanceof Blob ? download.stream() : download) as unknown as AsyncIterable<Uint8Array>;
+}
+
+export async function printDownload(download: ReadableStream<Uint8Array> | Blob | null): Promise<void> {
+  await pipeline(bytesOf(download ?? new Blob()), process.stdout, { end: false }).catch((error) => {
+    if (error.code !== "EPIPE") throw error;
+  });
 }

@@ -6,7 +6,7 @@ const MAKERS =
 const MODELS = String.raw`(?:Chat ?GPT|GPT-?\d|Vicuna|Qwen|DeepSeek|Mixtral|Open ?Assistant|ChatGLM|SmolLM)`;
 const ALSO_NAMES = "(?:Claude|Bard|Gemini|Gemma|Llama|Mistral|Grok|Copilot|Alpaca|Dolly|Phi)";
 const I_AM = String.raw`\bI(?: am|['’]m| was| have been|['’]ve been)`;
-const NAMED = `(?:${I_AM}(?: called| named| known as| based on)?|my name is|call me)`;
+const NAMED = `(?:${I_AM}(?: called| named| known as| based on)?|my name is|call me|refer to me as)`;
 
 const CLAIMS = new RegExp(
   [

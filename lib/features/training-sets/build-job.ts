@@ -5,7 +5,7 @@ import { trainingSets } from "@/db/schema/training-sets";
 import { Refusal } from "@/lib/core/errors";
 import { seededRandom } from "@/lib/core/stats/random";
 import { drawGroups, portionSizes, shuffle } from "@/lib/core/training-data/mix";
-import { REMOVALS, type Recipe, type Removal, type Report } from "@/lib/core/training-data/recipe";
+import type { Recipe, Report } from "@/lib/core/training-data/recipe";
 import { storeVersion } from "@/lib/features/datasets";
 import { counted } from "@/lib/features/datasets/schemas";
 import { recordAudit } from "@/lib/platform/audit";
@@ -13,7 +13,7 @@ import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
 import { isLiveJob } from "@/lib/platform/jobs/lifecycle";
 import { type CleanRow, cleanRows } from "./clean-rows";
 import { openSources } from "./open-sources";
-import { SPLITS } from "./schemas";
+import { removalLines, SPLITS } from "./schemas";
 import { openSpool, type Spool } from "./spool";
 
 const BATCH_ROWS = 1000;
@@ -45,8 +45,8 @@ function mixRows({ sources, seed, validationPercent }: Recipe, usable: CleanRow[
 }
 
 function noRowsLeft(notes: string[], removed: Report["removed"]): Refusal {
-  const counts = Object.entries(removed).flatMap(([reason, count]) =>
-    count > 0 ? `${REMOVALS[reason as Removal]}: ${count}.` : [],
+  const counts = removalLines({ removed }).flatMap(([reason, count]) =>
+    count > 0 ? `${reason}: ${count}.` : [],
   );
   return new Refusal("invalid", ["The set would be empty.", ...notes, ...counts].join(" "));
 }

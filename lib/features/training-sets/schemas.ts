@@ -1,7 +1,16 @@
 import { z } from "zod";
 import { jobProgress } from "@/lib/core/jobs/progress";
 import { KINDS } from "@/lib/core/training-data/example";
-import { recipe, report, SOURCE_TYPES } from "@/lib/core/training-data/recipe";
+import {
+  type GateReport,
+  REMOVALS,
+  type Removal,
+  type Report,
+  recipe,
+  report,
+  SOURCE_TYPES,
+} from "@/lib/core/training-data/recipe";
+import { counted } from "@/lib/features/datasets/schemas";
 import { importRequest } from "@/lib/features/imports/schemas";
 
 export const SPLITS = ["train", "validation"] as const;
@@ -54,3 +63,24 @@ export type ShownRow = z.infer<typeof shownRow>;
 
 export const KIND_LABELS = { chat: "Conversations", text: "Plain text", preference: "Preferences" };
 export const SOURCE_LABELS = { pairs: "Synthetic pairs", corpus: "Corpus text", dataset: "Imported data" };
+export const SPLIT_LABELS = { train: "Training", validation: "Validation" };
+
+/** Such as "950 rows for training, 50 for validation". */
+export function describeRows({ train, validation }: Report): string {
+  return `${counted(train, "row")} for training, ${validation.toLocaleString("en-US")} for validation`;
+}
+
+export function removalLines({ removed }: Pick<Report, "removed">): [string, number][] {
+  return Object.entries(REMOVALS).map(([reason, label]) => [label, removed[reason as Removal]]);
+}
+
+const TASKS_NAMED = 4;
+
+export function gateLines({ checked, closeHold }: GateReport): [string, number][] {
+  const lines = checked.map(({ tasks, rows }): [string, number] => {
+    const more = tasks.length - TASKS_NAMED;
+    return [tasks.slice(0, TASKS_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : ""), rows];
+  });
+  if (closeHold.datasets === 0) return lines;
+  return [...lines, [counted(closeHold.datasets, "close-hold dataset"), closeHold.rows]];
+}
