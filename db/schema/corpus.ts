@@ -12,6 +12,7 @@ import {
 } from "drizzle-orm/pg-core";
 import { bytes, createdAt, jsonText, randomId } from "@/db/columns";
 import type { Decision, DocumentStatus, ProfileName } from "@/lib/core/corpus/document";
+import type { Edition } from "@/lib/core/corpus/identity";
 import { users } from "./accounts";
 
 const tsvector = customType<{ data: string }>({ dataType: () => "tsvector" });
@@ -40,6 +41,8 @@ export const corpusSources = pgTable(
     id: integer().primaryKey().generatedByDefaultAsIdentity(),
     corpusId: corpusId(),
     path: text().notNull(),
+    /** Where a command found it, which tells apart two files of one name. */
+    origin: text(),
     /** The sender's name for this content, such as its hash. Null for a URL. */
     stamp: text(),
     size: bigint({ mode: "number" }),
@@ -58,10 +61,9 @@ export const corpusDocuments = pgTable(
     file: text().notNull(),
     /** The original, kept so that it can be cleaned again. */
     fileId: uuid(),
+    size: bigint({ mode: "number" }).notNull().default(0),
     /** SHA-256 of the original. */
     hash: text().notNull(),
-    /** The profile and OCR setting that it was read with. */
-    recipe: text().notNull(),
     status: text().$type<DocumentStatus>().notNull(),
     failure: text(),
     /** The words with which the document restricts itself, and where they stand. */
@@ -76,7 +78,7 @@ export const corpusDocuments = pgTable(
     title: text().notNull(),
     /** An ISO date, or only its year and month. */
     date: text(),
-    supersedes: jsonText<{ type: string; number: string; date: string | null }[]>(),
+    supersedes: jsonText<Edition[]>(),
     /** Null for a format without pages. */
     pages: integer(),
     emptyPages: integer().array().notNull().default([]),
