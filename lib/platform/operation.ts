@@ -2,6 +2,7 @@ import { os } from "@orpc/server";
 import { db } from "@/db/client";
 import { type Actor, requirePermission } from "@/lib/core/access/actor";
 import type { Permission } from "@/lib/core/access/permissions";
+import { seesServers, withoutAddresses } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "./audit";
 import { toOperationError } from "./operation-errors";
@@ -20,6 +21,19 @@ async function authorize(caller: Caller, permission: Permission, seen: { actor?:
   seen.actor = actor;
   requirePermission(actor, permission);
   return actor;
+}
+
+/** A refusal that concerns a model server, as someone who may not know where models run gets it. */
+function withoutServers(cause: Refusal): Refusal {
+  const { uncleared, ...details } = cause.details;
+  if (uncleared) {
+    const message =
+      "Close-hold questions go only to cleared servers. Ask an administrator to clear this model's.";
+    return new Refusal(cause.code, message, { details });
+  }
+  return cause.code === "unavailable"
+    ? new Refusal(cause.code, withoutAddresses(cause.message), { details })
+    : cause;
 }
 
 function isStream(output: unknown): output is AsyncIterable<unknown> {
@@ -45,7 +59,9 @@ export function operation(permission: Permission, { recheckMs = 0 } = {}) {
           const details = { operation: name, reason: error.message };
           await recordAudit(db(), seen.actor, { action: "access.refuse", outcome: "refused", details });
         }
-        throw error;
+        throw seen.actor && !seesServers(seen.actor) && cause instanceof Refusal
+          ? toOperationError(withoutServers(cause), name)
+          : error;
       }
 
       // A stream outlives its first check, so sign-out and role changes are looked up before each event.

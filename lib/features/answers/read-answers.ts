@@ -4,6 +4,7 @@ import { inKeyOrder } from "@/db/key-order";
 import { containing, storable } from "@/db/rows";
 import { answers } from "@/db/schema/evaluations";
 import { questions } from "@/db/schema/tasks";
+import { withoutAddresses } from "@/lib/core/access/server-addresses";
 import { promptsFor } from "@/lib/core/scoring/prompts";
 import type { Reply } from "@/lib/core/scoring/reply";
 import { validTokens } from "@/lib/core/scoring/top-five";
@@ -38,7 +39,8 @@ function matching({ state, subject, text, positions }: AnswerPage): SQL | undefi
 }
 
 /** One page of a run's answers in the order of the rows, with their prompts. It checks no rights. */
-export async function readAnswers({ run, task }: FoundRun, page: AnswerPage): Promise<AuditedAnswer[]> {
+export async function readAnswers(found: FoundRun, page: AnswerPage): Promise<AuditedAnswer[]> {
+  const { run, task, seesServers } = found;
   const direction = page.before ? desc : asc;
   const samePlace = and(eq(questions.position, answers.position), eq(questions.variant, answers.variant));
   const rows = await inKeyOrder(db(), (tx) =>
@@ -88,7 +90,7 @@ export async function readAnswers({ run, task }: FoundRun, page: AnswerPage): Pr
       reply,
       metrics: JSON.parse(answer.metrics),
       shotsUsed: shots,
-      problem: answer.problem,
+      problem: answer.problem && !seesServers ? withoutAddresses(answer.problem) : answer.problem,
     };
   });
 }

@@ -5,6 +5,7 @@ import { db } from "@/db/client";
 import { runs } from "@/db/schema/evaluations";
 import { jobs } from "@/db/schema/jobs";
 import type { Actor } from "@/lib/core/access/actor";
+import { progressFor } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
 import type { JobProgress } from "@/lib/core/jobs/progress";
 import { followJob, progressOf } from "@/lib/platform/jobs/follow";
@@ -46,7 +47,7 @@ async function describeEvaluations(actor: Actor, found: { job: Job; progress?: J
     return {
       id: job.id,
       status: incomplete ? ("incomplete" as const) : job.status,
-      progress,
+      progress: progressFor(actor, progress),
       createdAt: job.createdAt.toISOString(),
       finishedAt: job.finishedAt?.toISOString() ?? null,
       createdBy: startedBy,

@@ -7,6 +7,7 @@ import { jobs } from "@/db/schema/jobs";
 import { models } from "@/db/schema/models";
 import { promptSets, taskVersions } from "@/db/schema/tasks";
 import { type Actor, can, OPERATOR } from "@/lib/core/access/actor";
+import { seesServers } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
 import { hasDatasetRight } from "@/lib/features/datasets";
 import type { RunDetail } from "./schemas";
@@ -33,7 +34,7 @@ export function findRuns(actor: Actor, where: SQL | undefined, reach = mayFollow
       dataset: datasets,
       model: { id: models.id, name: models.name, kind: models.kind },
       judge: judges.name,
-      seesServers: sql<boolean>`${sql.raw(String(can(actor, "servers:propose")))}`,
+      seesServers: sql<boolean>`${sql.raw(String(seesServers(actor)))}`,
       mayAudit: sql<boolean>`${hasDatasetRight(actor, "questions")}`,
     })
     .from(runs)

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { db } from "@/db/client";
 import { jobs } from "@/db/schema/jobs";
 import type { Actor } from "@/lib/core/access/actor";
+import { progressFor } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
 import { jobProgress } from "@/lib/core/jobs/progress";
 import { recordAudit } from "@/lib/platform/audit";
@@ -31,7 +32,11 @@ const watch = operation("account:own")
     const read = () => ownJob(context.actor, input.id);
     // Read once first, so that a refusal is the reply's status and not its first event.
     await read();
-    return followJob(read, signal);
+    async function* events() {
+      for await (const { progress } of followJob(read, signal))
+        yield { progress: progressFor(context.actor, progress) };
+    }
+    return events();
   });
 
 const cancel = operation("account:own")

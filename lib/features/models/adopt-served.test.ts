@@ -47,7 +47,7 @@ test("uses a stored key, and does not replace it", async () => {
 test("the same name at another URL is another model", async () => {
   const [first, second] = [await serve({ models: ["llama"] }), await serve({ models: ["llama"] })];
   const original = await adopt(first);
-  expect(await adopt(second)).toMatchObject({ name: `llama @ 127.0.0.1:${second.port}`, urls: [second.url] });
+  expect(await adopt(second)).toMatchObject({ name: "llama (2)", urls: [second.url] });
   expect(await operator.models.get(original)).toEqual(original);
 });
 

@@ -60,7 +60,7 @@ async function findServed(tx: Database, server: Server, servedName: string, foun
     await tx.update(modelReplicas).set({ displaced: true }).where(isReplica(replica));
     await tx.update(models).set({ displaced: true }).where(eq(models.id, model.id));
   }
-  return { sharesServer: alone.length > 0 };
+  return {};
 }
 
 export async function adoptServed(
@@ -76,7 +76,7 @@ export async function adoptServed(
 
   return changeRegistry(async (tx) => {
     const server = await keepServer(tx, actor, url, apiKey);
-    const { model, sameWeights, sharesServer } = await findServed(tx, server, servedName, found);
+    const { model, sameWeights } = await findServed(tx, server, servedName, found);
     if (model) {
       const kept = sameWeights ? model : undefined;
       const identity = kept?.profile?.identity ?? profile.identity;
@@ -93,8 +93,8 @@ export async function adoptServed(
       await unarchive(tx, actor, model);
       return model;
     }
-    const elsewhere = sharesServer ? [] : [`${servedName} @ ${new URL(url).host}`];
-    const name = await freeName(tx, servedName, ...elsewhere);
+    // Testers and leaders read the name, so it must not tell where the model runs.
+    const name = await freeName(tx, servedName);
     const values = { name, kind: "base", hosting: "server", reference: servedName, ...found } as const;
     const added = await insertModel(tx, actor, values, [url]);
     await tx.insert(modelReplicas).values({ modelId: added.id, serverId: server.id, servedName, profile });

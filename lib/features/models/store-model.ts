@@ -44,10 +44,10 @@ export async function checkDetails(
   }
 }
 
-/** The first of these names that is free, or else the last with a number. */
-export async function freeName(tx: Database, ...names: [string, ...string[]]): Promise<string> {
-  for (let place = 0; ; place++) {
-    const name = names[place] ?? `${names.at(-1)} (${place - names.length + 2})`;
+/** This name if it is free, or else with the first free number. */
+export async function freeName(tx: Database, wanted: string): Promise<string> {
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? wanted : `${wanted} (${number})`;
     if (!(await isNameTaken(tx, name))) return name;
   }
 }

@@ -4,7 +4,8 @@ import { db } from "@/db/client";
 import { only } from "@/db/rows";
 import { users } from "@/db/schema/accounts";
 import { models } from "@/db/schema/models";
-import { type Actor, can } from "@/lib/core/access/actor";
+import type { Actor } from "@/lib/core/access/actor";
+import { seesServers } from "@/lib/core/access/server-addresses";
 import { mayEvaluate } from "./find-models";
 import { latestPreparations, summarizePreparation } from "./preparations";
 import { type Model, type Replica, readModel, readReplicas } from "./registry";
@@ -43,11 +44,11 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
   const preparing = rows.some(({ model }) => model.hosting === "built-in")
     ? await latestPreparations(actor)
     : undefined;
-  const seesServers = can(actor, "servers:propose");
+  const mayLocate = seesServers(actor);
 
   return rows.map(({ model, parent, owner }) => {
     const replicas = everyReplica.filter(({ modelId }) => modelId === model.id);
-    const shown = seesServers ? replicas : [];
+    const shown = mayLocate ? replicas : [];
     return {
       id: model.id,
       name: model.name,
@@ -61,10 +62,10 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
       cleared:
         model.hosting === "built-in" || (replicas.length > 0 && replicas.every((r) => r.server.clearedAt)),
       evaluable: !model.archivedAt && mayEvaluate(actor, model),
-      profile: model.profile && { ...model.profile, identity: seesServers ? model.profile.identity : "" },
+      profile: model.profile && { ...model.profile, identity: mayLocate ? model.profile.identity : "" },
       probedAt: model.probedAt?.toISOString() ?? null,
       job: summarizePreparation(preparing?.get(model.id), model),
-      reference: seesServers ? model.reference : null,
+      reference: mayLocate ? model.reference : null,
       urls: shown.map(({ server }) => server.url),
       replicas: shown.map((replica) => ({
         serverId: replica.serverId,
