@@ -195,3 +195,9 @@ test("a server that never answers is unreachable", async () => {
     message: expect.stringMatching(/in time/),
   });
 });
+
+test("a server that refuses the probe is said to have refused a test prompt", async () => {
+  const server = await start({ dialect: "generic" });
+  server.fail({ with: 400, when: () => true, body: { error: "off topic" } });
+  await expect(probeModel(at(server.url), server.model)).rejects.toThrow(/^The test prompt .*off topic$/);
+});

@@ -8,7 +8,7 @@ import { dialectFor } from "./dialects";
 import { mostTelling } from "./list-models";
 import { readFacts } from "./model-facts";
 import { PROBE_TEXT, probeChat, probeText } from "./probe-prompts";
-import { nullIfUnsupported } from "./reply-failure";
+import { nullIfUnsupported, ReplyFailure } from "./reply-failure";
 
 /** Older ones ignore the fields that forbid cutting a prompt, and have no logprobs. */
 const OLDEST_OLLAMA = "0.12.11";
@@ -34,7 +34,7 @@ export async function probeModel(
   signal?.throwIfAborted();
   const [textTrial, chatTrial, continuationTrial] = trials;
   if (textTrial.status === "rejected" && chatTrial.status === "rejected") {
-    throw mostTelling(connection, [chatTrial.reason, textTrial.reason]);
+    throw asProbeFailure(mostTelling(connection, [chatTrial.reason, textTrial.reason]));
   }
   // Every known server takes text prompts, so a failure there is a fault and not a finding.
   if (
@@ -67,6 +67,14 @@ export async function probeModel(
     templateOpensReasoning: chat?.templateOpensReasoning ?? false,
     refusedFields: chat?.refusedFields ?? [],
   };
+}
+
+/** The user did not write the prompt that the server complains of. */
+function asProbeFailure(error: unknown): unknown {
+  if (error instanceof ReplyFailure && !error.routeMissing && ["rejected", "faulty"].includes(error.kind)) {
+    error.message = `The test prompt "${PROBE_TEXT}" got no answer, so no question was sent. ${error.message}`;
+  }
+  return error;
 }
 
 function isRefusal(error: unknown): boolean {
