@@ -13,4 +13,5 @@ export const jobKinds: JobKinds = {
   synthesize: async () => (await import("@/lib/features/synthesis")).loadSynthesisJob(),
   "build-training-set": async () => (await import("@/lib/features/training-sets")).loadBuildJob(),
   "import-training-data": async () => (await import("@/lib/features/training-sets")).importDataJob,
+  ingest: async () => (await import("@/lib/features/corpus")).loadIngestJob(),
 };

@@ -22,6 +22,7 @@ export const router = {
   votes: feature(() => import("@/lib/features/votes")),
   synthesis: feature(() => import("@/lib/features/synthesis")),
   trainingSets: feature(() => import("@/lib/features/training-sets")),
+  corpora: feature(() => import("@/lib/features/corpus")),
   files: feature(() => import("@/lib/features/files")),
   jobs: feature(() => import("@/lib/features/jobs")),
   settings: feature(() => import("@/lib/features/settings")),

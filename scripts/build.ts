@@ -5,7 +5,12 @@ import { build } from "esbuild";
 async function buildCommands(): Promise<void> {
   fs.rmSync("dist/chunks", { recursive: true, force: true });
   await build({
-    entryPoints: { cli: "scripts/cli/main.ts", worker: "scripts/worker.ts", runner: "scripts/runner.ts" },
+    entryPoints: {
+      cli: "scripts/cli/main.ts",
+      worker: "scripts/worker.ts",
+      runner: "scripts/runner.ts",
+      "document-reader": "scripts/document-reader.ts",
+    },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,
@@ -14,7 +19,7 @@ async function buildCommands(): Promise<void> {
     platform: "node",
     target: "node20",
     minifySyntax: true,
-    external: ["node-llama-cpp", "pg-native"],
+    external: ["node-llama-cpp", "@hyzyla/pdfium", "tesseract.js", "pg-native"],
     // Bundled CommonJS packages still require Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

@@ -19,7 +19,6 @@ export async function addCorpus(documents, name = `corpus-${randomUUID().slice(0
     const usual = { file: `${index + 1}.txt`, title: `Document ${index + 1}`, status: "ready" };
     const facts = {
       hash: randomUUID(),
-      recipe: "standard",
       pages: blocks.length,
       tokens: estimateTokens(text),
     };

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 
 /** Set by the `milbench` launcher. Unset when the source runs directly, as under the tests. */
 const builtRoot = process.env.MILBENCH_PROGRAM;
@@ -6,6 +7,14 @@ const builtRoot = process.env.MILBENCH_PROGRAM;
 /** A file that ships with the program, such as a task or a migration. */
 export function programPath(...parts: string[]): string {
   return path.join(/* turbopackIgnore: true */ builtRoot ?? process.cwd(), ...parts);
+}
+
+/** Code for a worker thread to evaluate, which runs one of the entry points in scripts/. */
+export function threadSource(entry: "document-reader"): string {
+  const load = (...parts: string[]) => `import(${JSON.stringify(pathToFileURL(programPath(...parts)))})`;
+  return builtRoot
+    ? load("dist", `${entry}.js`)
+    : `import("tsx/esm/api").then((tsx) => (tsx.register(), ${load("scripts", `${entry}.ts`)}))`;
 }
 
 /** The arguments with which Node runs one of the entry points in scripts/ as a child process. */

@@ -5,7 +5,7 @@ import { LIMITS } from "./limits";
 import { unreachable } from "./refusals";
 
 /** Hidden files, macOS's copies of attributes and Office's lock files. */
-const CLUTTER = /^(?:\.|__MACOSX$|~\$)/;
+export const CLUTTER = /^(?:\.|__MACOSX$|~\$)/;
 
 /** What is at `path` once links are followed, which must be inside `confineTo` if that is given. */
 export function inspect(path: string, name: string, confineTo: string | undefined): Stats {

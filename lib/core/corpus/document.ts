@@ -2,7 +2,15 @@ export const PROFILES = ["standard", "traclm-v2", "traclm-v1"] as const;
 export type ProfileName = (typeof PROFILES)[number];
 
 /** Only a "ready" document is counted, searched, exported or trained on. */
-export const STATUSES = ["ready", "held", "excluded", "duplicate", "superseded", "failed"] as const;
+export const STATUSES = [
+  "ready",
+  "waiting",
+  "held",
+  "excluded",
+  "duplicate",
+  "superseded",
+  "failed",
+] as const;
 export type DocumentStatus = (typeof STATUSES)[number];
 
 /** What a trainer decided about a document that would otherwise be held back or used. */

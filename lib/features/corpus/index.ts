@@ -1,3 +1,10 @@
+import { create, read, remove, watch } from "./change-corpus";
+import { decide } from "./decide";
+import { get, list } from "./describe-corpus";
+import { offer, upload } from "./upload";
+import { exportCorpus, search } from "./use-corpus";
+import { document, documents, original } from "./view-documents";
+
 export { type Corpus, findCorpus } from "./find-corpus";
 export {
   type Chunk,
@@ -10,3 +17,22 @@ export {
 } from "./read-chunks";
 export { readDocuments } from "./read-documents";
 export { searchChunks } from "./search-chunks";
+
+export const loadIngestJob = async () => (await import("./ingest-job")).ingestJob;
+
+export const operations = {
+  list,
+  create,
+  get,
+  remove,
+  offer,
+  upload,
+  read,
+  watch,
+  documents,
+  document,
+  original,
+  decide,
+  search,
+  export: exportCorpus,
+};

@@ -1,7 +1,7 @@
-import { get, saveMarkings } from "./site-settings";
+import { get, saveDocumentSites, saveMarkings } from "./site-settings";
 
 export { exportMarking, markedFileName } from "./marking";
 export { describeSettings } from "./site-settings";
 export { readSettings, type StoredSettings, writeSetting } from "./store";
 
-export const operations = { get, saveMarkings };
+export const operations = { get, saveDocumentSites, saveMarkings };

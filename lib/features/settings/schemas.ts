@@ -42,7 +42,21 @@ export const provider = z.object({
   groups: z.array(z.object({ group: required("the group's name"), roles: z.array(z.enum(ROLES)) })).max(200),
 });
 
+const site = z
+  .string()
+  .trim()
+  .max(300)
+  .transform((text, context) => {
+    const url = URL.parse(text.includes("://") ? text : `https://${text}`);
+    if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+    context.addIssue(`"${text}" is not a site. Write one a line, without a path, as https://example.org.`);
+    return z.NEVER;
+  });
+
+export const documentSites = z.object({ sites: z.array(site).max(200) });
+
 export const siteSettings = z.object({
+  documentSites: z.array(z.string()),
   signIn: signInSettings,
   markings,
   provider: provider.nullable(),

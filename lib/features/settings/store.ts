@@ -6,12 +6,15 @@ import type { Markings, Provider, SignInSettings } from "./schemas";
 export interface StoredSettings {
   signIn: SignInSettings;
   markings: Markings;
+  /** The origins from which a corpus may fetch documents. */
+  documentSites: string[];
   provider: (Provider & { encryptedSecret: string }) | null;
 }
 
 const DEFAULTS: StoredSettings = {
   signIn: { passwords: true, policy: "nist", idleMinutes: 15, adminIdleMinutes: 10, sessionHours: 12 },
   markings: { banner: "", bannerColor: "green", consentNotice: "" },
+  documentSites: [],
   provider: null,
 };
 

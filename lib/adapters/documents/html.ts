@@ -1,0 +1,93 @@
+import { Parser } from "htmlparser2";
+import { scriptText } from "@/lib/core/banks/html-text";
+import { CELL, type Extraction, type Line, paragraph } from "@/lib/core/corpus/line";
+
+const BLOCK =
+  /^(?:address|article|aside|blockquote|body|br|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer|form|h[1-6r]|header|li|main|nav|[ou]l|p|pre|section|summary|table|title|tr)$/;
+const UNSEEN = /^(?:script|style|noscript|template|svg|select|button)$/;
+/** A row this long is a page laid out as a table, whose paragraphs are kept apart. */
+const LONGEST_ROW = 600;
+
+/** A web page's paragraphs. Its navigation, banner and footer count as running lines. */
+export function htmlLines(html: string): Extraction {
+  const lines: Line[] = [];
+  const open: {
+    name: string;
+    unseen: boolean;
+    margin: boolean;
+    inArticle: boolean;
+    inRow: boolean;
+    items: number;
+  }[] = [];
+  const raised: number[] = [];
+  let text = "";
+  let label = "";
+  let title: string | undefined;
+
+  function endParagraph(): void {
+    const own = text.replace(/(?:\s*\|)+\s*$/, "").trim();
+    text = "";
+    if (!own) return;
+    const heading = open.findLast(({ name }) => /^(?:h[1-6]|title)$/.test(name))?.name;
+    const level = heading ? Number(heading[1]) : undefined;
+    const removed = open.at(-1)?.margin ? "margin" : undefined;
+    if (heading === "title") title ??= own;
+    else lines.push(paragraph(label + own, { level, removed }));
+    label = "";
+  }
+
+  function breakAt(name: string): void {
+    if (!BLOCK.test(name)) return;
+    const inCell = open.at(-1)?.inRow && !/^(?:tr|table|h\d)$/.test(name) && text.length < LONGEST_ROW;
+    // A break in mid-sentence only wraps it.
+    if (inCell || (name === "br" && /[\p{Ll},]\s*$/u.test(text.slice(-20)) && text.length > 50)) text += " ";
+    else endParagraph();
+  }
+
+  new Parser({
+    onopentag(name, { hidden, role = "" }) {
+      breakAt(name);
+      const parent = open.at(-1);
+      if (name === "li" && parent) label = parent.name === "ol" ? `${++parent.items}. ` : "• ";
+      if (name === "sup" || name === "sub") raised.push(text.length);
+      const frames =
+        name === "nav" ||
+        /^(?:navigation|banner|contentinfo)$/.test(role) ||
+        (/^(?:header|footer)$/.test(name) && !parent?.inArticle);
+      open.push({
+        name,
+        unseen: parent?.unseen || UNSEEN.test(name) || hidden !== undefined,
+        margin: (parent?.margin || frames) && name !== "h1",
+        inArticle: parent?.inArticle || /^(?:article|main|section)$/.test(name),
+        inRow: parent?.inRow || name === "tr",
+        items: 0,
+      });
+    },
+    ontext(piece) {
+      if (!open.at(-1)?.unseen) text += piece;
+    },
+    onclosetag(name) {
+      if (name === "td" || name === "th") text += CELL;
+      if (name === "sup" || name === "sub") {
+        const start = raised.pop() ?? text.length;
+        text = text.slice(0, start) + scriptText(text.slice(start), name === "sup");
+      }
+      breakAt(name);
+      open.pop();
+    },
+  }).end(html);
+  endParagraph();
+  return { lines, pages: null, title: lines.find((line) => line.level === 1)?.text ?? title };
+}
+
+export async function markdownLines(markdown: string): Promise<Extraction> {
+  const { marked } = await import("marked");
+  const [frontMatter = ""] = /^---\r?\n\w+:[\s\S]{0,4000}?\n---\s/.exec(markdown) ?? [];
+  const { lines, title } = htmlLines(marked.parse(markdown.slice(frontMatter.length), { async: false }));
+  const fields = frontMatter.split("\n").filter((field) => field.includes(":"));
+  return {
+    lines: [...fields.map((field) => paragraph(field, { removed: "margin" })), ...lines],
+    pages: null,
+    title: /^title: *["']?(.*?)["']?\s*$/m.exec(frontMatter)?.[1] ?? title,
+  };
+}

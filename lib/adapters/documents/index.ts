@@ -1,0 +1,2 @@
+export type { ReadDocument } from "./read-document";
+export { READERS, readInThread } from "./reader-pool";

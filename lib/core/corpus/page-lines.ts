@@ -1,0 +1,89 @@
+import { inReadingOrder } from "./columns";
+import { type Box, CELL, LABEL, type Line } from "./line";
+
+export interface Word extends Box {
+  text: string;
+  bold: boolean;
+  edge: number;
+  foot: boolean;
+}
+
+/** Gaps, in multiples of the type's size. */
+const NO_SPACE = 0.12;
+const CELL_GAP = 1;
+
+/** Symbol fonts give their bullets private or control codes. */
+const SYMBOL_BULLET = /^[\p{Co}\p{Cc}]$/u;
+
+const sameRow = (a: Box, b: Box) => Math.abs(a.y - b.y) < 0.6 * Math.max(a.size, b.size);
+
+const gapsOf = (words: Word[]) => words.map((word, at) => word.x - (words[at - 1]?.right ?? word.x));
+
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+
+/** The widest gap inside a word. A line that was justified by spacing its letters has wide ones. */
+function letterGap(words: Word[], gaps: number[], size: number): number {
+  const letters = words.filter(({ text }) => text.length === 1 && /\p{L}/u.test(text)).length;
+  if (letters < 5 || letters < 0.6 * words.length) return NO_SPACE * size;
+  const usual = median(gaps.slice(1));
+  return usual < 0.6 * size ? Math.max(usual + 0.06 * size, NO_SPACE * size) : NO_SPACE * size;
+}
+
+/** Cuts a row of words where a table's cell or a column ends. */
+function spansOf(row: Word[]): Word[] {
+  const gaps = gapsOf(row);
+  const size = median(row.map((word) => word.size));
+  const y = median(row.map((word) => word.y));
+  const inWord = letterGap(row, gaps, size);
+  // A justified line may stretch all its spaces.
+  const spaces = gaps.filter((gap) => gap > inWord);
+  const stretched = spaces.length >= 3 ? Math.min(1.6 * median(spaces), 2.5 * size) : 0;
+  const inSpan = Math.max(CELL_GAP * size, stretched);
+  const spans: Word[] = [];
+  for (const [at, word] of row.entries()) {
+    const span = spans.at(-1);
+    const gap = gaps[at] ?? 0;
+    if (!span || gap > inSpan) {
+      spans.push({ ...word, text: word.text.replace(SYMBOL_BULLET, "•"), size, y });
+      continue;
+    }
+    // A raised footnote mark must not become a number's last digit.
+    const isMark = word.size < 0.8 * size && /^\d/.test(word.text) && /\d$/.test(span.text);
+    // Two words overlap only where the font that stands in for a missing one is wider.
+    const apart = gap > inWord || isMark || (gap < -0.05 * size && /^\p{L}{2}/u.test(word.text));
+    span.text += apart ? ` ${word.text}` : word.text;
+    span.right = word.right;
+    span.bold &&= word.bold || !/[\p{L}\d]/u.test(word.text);
+  }
+  return spans;
+}
+
+function rowsOf(items: Word[]): Word[][] {
+  const rows: Word[][] = [];
+  let last: Word | undefined;
+  for (const item of items) {
+    if (last && sameRow(last, item) && item.x > last.right - item.size) rows.at(-1)?.push(item);
+    else rows.push([item]);
+    last = item;
+  }
+  return rows;
+}
+
+function lineOf(spans: Word[], page: number): Line {
+  const line = { ...(spans[0] as Word), page };
+  for (const span of spans.slice(1)) {
+    const isLabel = line.text.replace(LABEL, "") === "";
+    if (isLabel) Object.assign(line, { size: span.size, y: span.y });
+    line.text += (isLabel ? " " : CELL) + span.text;
+    line.right = span.right;
+    line.bold &&= span.bold;
+  }
+  return line;
+}
+
+/** A page's lines in the order of reading, from its words in the order that they were drawn. */
+export function pageLines(words: Word[], page: number): Line[] {
+  return inReadingOrder(rowsOf(words).flatMap(spansOf))
+    .flatMap(rowsOf)
+    .map((spans) => lineOf(spans, page));
+}

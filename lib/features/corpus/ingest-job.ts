@@ -1,0 +1,97 @@
+import { and, desc, eq } from "drizzle-orm";
+import { db } from "@/db/client";
+import { storable } from "@/db/rows";
+import { corpora, corpusDocuments, corpusSources } from "@/db/schema/corpus";
+import { READERS, readInThread } from "@/lib/adapters/documents";
+import { inLanes } from "@/lib/core/corpus/lanes";
+import { Refusal } from "@/lib/core/errors";
+import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
+import { withLocks } from "@/lib/platform/locks";
+import { reportDefect } from "@/lib/platform/log";
+import type { Corpus } from "./find-corpus";
+import { onDisk } from "./on-disk";
+import { openSource } from "./open-source";
+import { settleCorpus } from "./settle";
+import { storeDocument } from "./store-document";
+
+type Document = typeof corpusDocuments.$inferSelect;
+
+/** After this long a step takes on no further file, so that other jobs get a turn. */
+const STEP_MS = 30_000;
+const DOWNLOADS = 4;
+
+async function ingest({ id, profile, ocr }: Corpus, document: Document, signal: AbortSignal): Promise<void> {
+  const name = document.file;
+  const read = await onDisk(document.fileId ?? "", signal, (path) =>
+    readInThread({ path, name, profile, ocr }, signal).catch((error) => {
+      signal.throwIfAborted();
+      // A missing package is no fault of this file's.
+      if (error instanceof Refusal && error.code === "unavailable") throw error;
+      const reason =
+        error instanceof Refusal
+          ? error.message
+          : `${name} could not be read. ${reportDefect("ingest", error)}`;
+      return { failure: storable(reason) };
+    }),
+  );
+  await db().transaction(async (tx) => {
+    const [now] = await tx
+      .select()
+      .from(corpusDocuments)
+      .where(eq(corpusDocuments.id, document.id))
+      .for("update");
+    const [corpus] = await tx.select().from(corpora).where(eq(corpora.id, id));
+    // If the file or the settings have changed meanwhile, it goes on waiting.
+    if (now?.hash === document.hash && corpus?.profile === profile && corpus.ocr === ocr)
+      await storeDocument(tx, now, read);
+  });
+}
+
+async function step(corpusId: string, { signal, report, job }: StepContext) {
+  const [corpus] = await db().select().from(corpora).where(eq(corpora.id, corpusId));
+  if (!corpus) return "finished";
+  const sources = await db()
+    .select()
+    .from(corpusSources)
+    .where(and(eq(corpusSources.corpusId, corpusId), eq(corpusSources.state, "waiting")))
+    .orderBy(corpusSources.id);
+  // The largest go first, so that the cores finish together.
+  const documents = await db()
+    .select()
+    .from(corpusDocuments)
+    .where(and(eq(corpusDocuments.corpusId, corpusId), eq(corpusDocuments.status, "waiting")))
+    .orderBy(desc(corpusDocuments.size));
+
+  function counted<Item>(stage: string, items: Item[], lanes: number, work: (item: Item) => Promise<void>) {
+    const total = Math.max(items.length, job.stage === stage ? (job.total ?? 0) : 0);
+    let done = total - items.length;
+    report({ stage, unit: "files", done, total });
+    const until = Date.now() + STEP_MS;
+    const each = async (item: Item) => {
+      await work(item);
+      report({ stage, unit: "files", done: ++done, total });
+    };
+    return inLanes(items, lanes, each, () => signal.aborted || Date.now() > until);
+  }
+
+  if (sources.length > 0) {
+    await counted("Fetching and unpacking", sources, DOWNLOADS, (source) => openSource(source, signal));
+    return "more";
+  }
+  try {
+    // Twice as many lanes as threads, so that none idles while a result is stored.
+    await counted("Reading", documents, 2 * READERS, (document) => ingest(corpus, document, signal));
+  } finally {
+    await db().transaction((tx) => settleCorpus(tx, corpusId));
+  }
+  return documents.length > 0 ? "more" : "finished";
+}
+
+export const ingestJob: JobKind = {
+  async plan({ job }) {
+    const { corpusId } = job.input as { corpusId: string };
+    return { batches: [{ key: corpusId, resource: `corpus ${corpusId}` }], stage: { stage: "Starting" } };
+  },
+  step: (corpusId, context) =>
+    withLocks([`corpus ${corpusId}`], () => step(corpusId, context), context.signal),
+};

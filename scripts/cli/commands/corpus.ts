@@ -1,0 +1,60 @@
+import { type Command, Option } from "commander";
+import { PROFILES } from "@/lib/core/corpus/document";
+import { wholeNumber } from "@/scripts/cli/flags";
+
+const load = () => import("@/scripts/cli/corpora");
+
+export function addCorpusCommands(program: Command): void {
+  const corpus = program.command("corpus").description("build, search and export corpora of publications");
+  corpus
+    .command("add")
+    .description("read new and changed documents into a corpus, which is made if need be")
+    .argument("[paths...]", "PDF, Word, HTML, Markdown or text files, folders, zips or URLs")
+    .requiredOption("--name <name>", "the corpus")
+    .option("--urls <file>", "a list of URLs, one a line")
+    .addOption(
+      new Option("--profile <name>", "how to clean; a change reads every document again").choices(PROFILES),
+    )
+    .option("--ocr", "read pages that have no text from their pictures")
+    .option("--no-ocr", "stop doing so")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", "\nExample:\n  milbench corpus add publications/ --name doctrine")
+    .action(async (paths, flags) => (await import("@/scripts/cli/add-to-corpus")).addToCorpus(paths, flags));
+  corpus
+    .command("export")
+    .description("print the ready documents as JSON Lines")
+    .argument("<name>")
+    .action(async (name) => (await load()).exportCorpus(name));
+  corpus
+    .command("list")
+    .description("list the corpora, or the documents of one")
+    .argument("[name]")
+    .option("--json", "print the list as JSON")
+    .action(async (name, flags) => (await load())[name ? "listDocuments" : "listCorpora"](flags, name));
+  corpus
+    .command("search")
+    .description("find the passages that best match some words or a question")
+    .argument("<name>")
+    .argument("<words...>")
+    .option("--limit <n>", "the most passages to show", wholeNumber(1), 5)
+    .option("--json", "print the passages as JSON")
+    .action(async (name, words, flags) => (await load()).searchCorpus(name, words.join(" "), flags));
+  const decisions = {
+    use: "use documents that are held back, superseded or duplicates",
+    exclude: "leave documents out",
+    undo: "take back `use` or `exclude`",
+  } as const;
+  for (const [decision, description] of Object.entries(decisions)) {
+    corpus
+      .command(decision)
+      .description(description)
+      .argument("<name>")
+      .argument("<files...>", "as `corpus list NAME` names them")
+      .action(async (name, files) => (await load()).decide(name, files, decision as keyof typeof decisions));
+  }
+  corpus
+    .command("allow-site")
+    .description("let corpora fetch documents from a site (administrators)")
+    .argument("<site>", "such as https://example.org")
+    .action(async (site) => (await load()).allowSite(site));
+}
