@@ -14,6 +14,9 @@ import type { EvaluationSettings } from "./schemas";
 // Loaded only when a corpus is wanted, as most evaluations start without one.
 const loadCorpus = () => import("@/lib/features/corpus");
 
+/** A prompt's own furniture, such as "B." and "Answer:", which would match paragraph letters and headings. */
+const LABELS = /^[ \t]*(?:\(?[A-J][.)](?=\s)|(?:Question|Answer|Options|Choices|Q|A):)/gm;
+
 function passageOf({ type, number, title, firstPage, text }: Chunk): RetrievedPassage {
   const publication = type && number ? `${type} ${number}` : title;
   return { source: firstPage ? `${publication}, page ${firstPage}` : publication, text };
@@ -50,7 +53,7 @@ export async function retrieverFor(
     corpus: name,
     passages: most,
     stamp: BigInt.asUintN(48, BigInt(sum)).toString(16).padStart(12, "0"),
-    find: async (question) => (await searchChunks(id, question, most)).map(passageOf),
+    find: async (question) => (await searchChunks(id, question.replace(LABELS, " "), most)).map(passageOf),
   };
 }
 
