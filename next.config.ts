@@ -3,7 +3,6 @@ import type { NextConfig } from "next";
 const config: NextConfig = {
   output: "standalone",
   outputFileTracingRoot: import.meta.dirname,
-  outputFileTracingExcludes: { "*": ["dist/**", ".git/**"] },
   poweredByHeader: false,
   images: { unoptimized: true },
   // Bundled rather than linked from node_modules, because `npm pack` drops links.

@@ -29,9 +29,9 @@ async function buildCommands(): Promise<void> {
 }
 
 function buildPortal(): void {
+  fs.rmSync("dist/web", { recursive: true, force: true });
   const env = { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" } as const;
   execFileSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], { env, stdio: "inherit" });
-  fs.rmSync("dist/web", { recursive: true, force: true });
   // No page has an image to optimise, so the native image library stays out.
   const filter = (file: string) => !/node_modules\/(sharp|@img)(\/|$)/.test(file);
   // Code that opens users' files makes Next.js copy the whole project beside its server.
