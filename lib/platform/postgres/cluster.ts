@@ -1,11 +1,11 @@
-import { execFile, spawn, spawnSync } from "node:child_process";
+import { type SpawnOptions, spawn, spawnSync } from "node:child_process";
 import { randomBytes, randomInt } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import postgres from "postgres";
 import { Refusal } from "@/lib/core/errors";
 import { type Binaries, findBinaries } from "./binaries";
@@ -14,6 +14,8 @@ import { type Binaries, findBinaries } from "./binaries";
 const NOBODY = 65_534;
 const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
 const NOT_READY = "57P03";
+/** On Linux, a program can use a folder that was opened for it, even below one that it may not enter. */
+const OPENED_FOLDER = "/proc/self/fd/3";
 
 interface Access {
   port: number;
@@ -49,9 +51,12 @@ export class Cluster {
   private readonly accessFile: string;
   private readonly logFile: string;
   private readonly pidFile: string;
+  /** The path by which PostgreSQL's own user reaches `folder`. */
+  private seenAs: string;
 
   constructor(private readonly home: string) {
     this.folder = path.join(home, "postgres");
+    this.seenAs = this.folder;
     this.data = path.join(this.folder, "data");
     this.pidFile = path.join(this.data, "postmaster.pid");
     this.accessFile = path.join(home, "postgres.json");
@@ -65,7 +70,7 @@ export class Cluster {
     this.letUserIn();
     const versionFile = path.join(this.data, "PG_VERSION");
     const major = fs.existsSync(versionFile) ? Number(fs.readFileSync(versionFile, "utf8")) : undefined;
-    const binaries = findBinaries(this.home, user, major);
+    const binaries = this.binaries(major);
     if (major === undefined) await this.create(binaries, access);
     // After a kill, the old server's children need a moment to notice and leave.
     for (let attempt = 0; attempt < 12; attempt++) {
@@ -127,12 +132,43 @@ export class Cluster {
     if (!user.uid) return;
     fs.chmodSync(this.home, fs.statSync(this.home).mode | 0o011);
     fs.chownSync(this.folder, NOBODY, NOBODY);
-    if (spawnSync("test", ["-w", this.folder], { ...user, cwd: "/" }).status !== 0) {
-      throw new Refusal(
-        "invalid",
-        `PostgreSQL does not run as root, and no other user can reach ${this.home}. ` +
-          "Set MILBENCH_HOME to a folder whose parents everyone may enter, such as /var/lib/milbench.",
-      );
+    const reached = [this.folder, OPENED_FOLDER].find((folder) =>
+      this.asUser(
+        "ignore",
+        (options) => spawnSync("test", ["-d", folder, "-a", "-w", folder], options).status === 0,
+      ),
+    );
+    if (!reached) throw this.outOfReach();
+    this.seenAs = reached;
+  }
+
+  private outOfReach(): Refusal {
+    return new Refusal(
+      "invalid",
+      `PostgreSQL does not run as root, and no other user can reach ${this.home}. ` +
+        "Set MILBENCH_HOME to a folder whose parents everyone may enter, such as /var/lib/milbench.",
+    );
+  }
+
+  private binaries(major: number | undefined): Binaries {
+    try {
+      return findBinaries(this.home, user, major);
+    } catch (error) {
+      // The npm build runs from the data folder, by its real path.
+      throw this.seenAs === this.folder ? error : this.outOfReach();
+    }
+  }
+
+  /** Launches a program as PostgreSQL's user, with the folder open. */
+  private asUser<Result>(
+    output: "ignore" | "pipe" | number,
+    launch: (options: SpawnOptions) => Result,
+  ): Result {
+    const opened = fs.openSync(this.folder, "r");
+    try {
+      return launch({ ...user, cwd: "/", stdio: ["ignore", output, output, opened] });
+    } finally {
+      fs.closeSync(opened);
     }
   }
 
@@ -146,18 +182,27 @@ export class Cluster {
       major >= 17
         ? ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
         : [`--lc-ctype=${process.platform === "darwin" ? "en_US" : "C"}.UTF-8`];
-    const options = ["-D", draft, "-U", "milbench", "-E", "UTF8", "--locale=C", ...locale];
-    const auth = ["--auth=scram-sha-256", `--pwfile=${passwordFile}`];
-    try {
-      await promisify(execFile)(path.join(folder, "initdb"), [...options, ...auth], { ...user, cwd: "/" });
-    } catch (cause) {
-      const reason = (cause as { stderr?: string }).stderr;
-      throw new Refusal("unavailable", `PostgreSQL could not be set up in ${this.folder}: ${reason}`, {
-        cause,
-      });
-    } finally {
-      fs.rmSync(passwordFile);
-    }
+    const options = [
+      "-D",
+      path.join(this.seenAs, "data.draft"),
+      "-U",
+      "milbench",
+      "-E",
+      "UTF8",
+      "--locale=C",
+      ...locale,
+    ];
+    const auth = ["--auth=scram-sha-256", `--pwfile=${path.join(this.seenAs, "password")}`];
+    const initdb = this.asUser("pipe", (how) =>
+      spawn(path.join(folder, "initdb"), [...options, ...auth], how),
+    );
+    initdb.stdout?.resume();
+    const [reason, [code]] = await Promise.all([
+      initdb.stderr && text(initdb.stderr),
+      once(initdb, "close"),
+    ]).finally(() => fs.rmSync(passwordFile));
+    if (code !== 0)
+      throw new Refusal("unavailable", `PostgreSQL could not be set up in ${this.folder}: ${reason}`);
     fs.renameSync(draft, this.data);
   }
 
@@ -166,16 +211,11 @@ export class Cluster {
     const address = ["-h", "127.0.0.1", "-p", String(access.port), "-k", ""];
     // A failed statement's details would put questions in the log.
     const options = ["log_error_verbosity=terse", "log_min_error_statement=panic", "log_checkpoints=off"];
-    const server = spawn(
-      path.join(folder, "postgres"),
-      [
-        "-D",
-        this.data,
-        ...address,
-        ...[...options, "max_connections=200"].flatMap((option) => ["-c", option]),
-      ],
-      // Detached, so that Ctrl-C reaches it only after its users have finished writing.
-      { ...user, cwd: "/", detached: true, stdio: ["ignore", output, output] },
+    const settings = [...options, "max_connections=200"].flatMap((option) => ["-c", option]);
+    const args = ["-D", path.join(this.seenAs, "data"), ...address, ...settings];
+    // Detached, so that Ctrl-C reaches it only after its users have finished writing.
+    const server = this.asUser(output, (how) =>
+      spawn(path.join(folder, "postgres"), args, { ...how, detached: true }),
     );
     server.unref();
     fs.closeSync(output);
