@@ -28,7 +28,9 @@ function inputRefusal(error: unknown): Refusal | undefined {
   }));
   const message = problems.map((issue) => (issue.field ? `${issue.field}: ${issue.message}` : issue.message));
   const fields = Object.fromEntries(problems.map((issue) => [issue.field, issue.message]));
-  return new Refusal("invalid", message.join("; "), { details: { field: problems[0]?.field, fields } });
+  return new Refusal("invalid", message.join("; ").replaceAll(".; ", ". "), {
+    details: { field: problems[0]?.field, fields },
+  });
 }
 
 /** The one form in which a failure leaves any door: a refusal as it is, a defect as a reference. */
