@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { gunzipSync } from "node:zlib";
 import { seededRandom } from "@/lib/core/stats/random";
 import type { Report } from "@/lib/core/training-data/recipe";
 import { splitText } from "@/lib/core/training-data/split-text";
@@ -15,7 +16,9 @@ const figure = (count: number) => count.toLocaleString("en-US");
 
 function readManuals({ data }: BenchSettings): string[] {
   const folder = path.join(data, "army-text");
-  return fs.readdirSync(folder).map((name) => fs.readFileSync(path.join(folder, name), "utf8"));
+  return fs
+    .readdirSync(folder)
+    .map((name) => gunzipSync(fs.readFileSync(path.join(folder, name))).toString());
 }
 
 const sentencesOf = (manuals: string[]) =>

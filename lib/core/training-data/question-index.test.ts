@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { QuestionIndex } from "./question-index";
 import { questionsIn, shownColumns } from "./question-text";
-import { wordsOf } from "./words";
+import { hashOfWords, wordsOf } from "./words";
 
 const LONG =
   "A platoon leader receives a fragmentary order during a night movement. Which step of troop leading procedures doesn't wait?";
@@ -43,6 +43,32 @@ test.each([
   "A vehicle in defilade has cover from direct fire.",
   "Students name the six warfighting functions before they plan.",
 ])("%j is ordinary text", (text) => expect(find(text)).toEqual([]));
+
+test("a long name, a run of numbers or a borrowed definition does not make doctrine a question", () => {
+  const definition = "a collective task that a unit trains on to be proficient in its assigned mission";
+  const index = new QuestionIndex();
+  index.add(0, {
+    stem: "The enforcement mechanism of the International Covenant on Civil and Political Rights consists of",
+    options: [],
+  });
+  index.add(1, { stem: "-4 + (-3) =", options: ["-7", "-1", "1", "7"] });
+  index.add(2, { stem: `What is ${definition}?`, options: [] });
+  const owners = (text, how) => [...index.ownersIn(wordsOf(text), how)];
+  expect(owners("See article 4 of the International Covenant on Civil and Political Rights.")).toEqual([]);
+  expect(owners("Table 4-3 is on page 1-7.")).toEqual([]);
+  expect(owners(`An essential task means ${definition}.`, { publication: true })).toEqual([]);
+  expect(owners(`An essential task means ${definition}.`)).toEqual([2]);
+  expect(owners(`Review: what is ${definition}?`, { publication: true })).toEqual([2]);
+});
+
+test("two runs of words with one hash are not the same run", () => {
+  const seen = new Map();
+  const text = (n) => `alpha bravo charlie delta echo foxtrot x${n} y${n * 7}`;
+  let n = 0;
+  const hashOf = () => hashOfWords(wordsOf(text(n)).hashes);
+  for (; !seen.has(hashOf()); n++) seen.set(hashOf(), n);
+  expect(indexOf([[text(seen.get(hashOf())), []]])(text(n))).toEqual([]);
+});
 
 test("wording that many questions share hides none of them, and is no match by itself", () => {
   const lead = "For which of these two cases does the main actor do something clearly wrong";

@@ -1,6 +1,6 @@
 import { IntList, Postings } from "./postings";
 import type { QuestionText } from "./question-text";
-import { countTelling, GRAM_WORDS, isLong, quotesMostOf, quotesWhole } from "./quotation";
+import { countTelling, GRAM_WORDS, isLong, quotesMostOf, quotesWhole, runsIn } from "./quotation";
 import { gramAt, gramsOf, hashOfWords, QUESTION_MARK, type Words, wordsOf } from "./words";
 
 const KEY_LENGTHS = [GRAM_WORDS, 3, 1];
@@ -61,22 +61,25 @@ export class QuestionIndex {
     for (const key of rare.length > 0 ? rare : keys.slice(-1)) this.postings.add(key, id);
   }
 
-  /** The owners of the questions that these words quote. */
-  ownersIn(words: Words): Set<number> {
+  /**
+   * The owners of the questions that these words quote. Questions borrow a publication's sentences, so a
+   * publication quotes one only if it also has the question's own opening, such as "What is".
+   */
+  ownersIn(words: Words, { publication = false } = {}): Set<number> {
     const candidates = new Set<number>();
     for (const length of KEY_LENGTHS) {
       for (let at = 0; at + length <= words.hashes.length; at++)
         this.postings.collect(gramAt(words.hashes, at, length), candidates);
     }
     const owners = new Set<number>();
-    let grams: Set<number> | undefined;
+    let hasRun: ReturnType<typeof runsIn> | undefined;
     for (const id of candidates) {
       const [owner, form] = [this.records.at(id), this.records.at(id + 1)];
       if (owners.has(owner)) continue;
       const [stem, ...options] = this.textsAt(id) as [Int32Array, ...Int32Array[]];
       if (form === LONG) {
-        grams ??= new Set(gramsOf(words.hashes, GRAM_WORDS));
-        if (quotesMostOf(stem, grams)) owners.add(owner);
+        hasRun ??= runsIn(words.hashes);
+        if ((!publication || hasRun(stem, 0)) && quotesMostOf(stem, hasRun)) owners.add(owner);
       } else if (quotesWhole({ stem, options, asks: form === ASKING }, words)) owners.add(owner);
     }
     return owners;

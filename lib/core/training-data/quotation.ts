@@ -1,4 +1,4 @@
-import { BREAK, END_OF_TEXT, FULL_STOP, gramAt, QUESTION_MARK, type Words, wordsOf } from "./words";
+import { BREAK, END_OF_TEXT, FULL_STOP, gramAt, gramsOf, QUESTION_MARK, type Words, wordsOf } from "./words";
 
 export const GRAM_WORDS = 8;
 const LEAST_TELLING = 4;
@@ -28,16 +28,29 @@ export function countTelling(words: Iterable<number>): number {
 /** A long question can be known by part of it. A short one must be there whole. */
 export const isLong = (stem: Int32Array) => stem.length >= GRAM_WORDS && countTelling(stem) >= LEAST_TELLING;
 
-/** Tulu 3's rule, over the telling words: runs of eight shared words cover more than half of the question. */
-export function quotesMostOf(stem: Int32Array, grams: Set<number>): boolean {
+/** Gives a test of whether a text has a question's run of eight words. Hashes collide, so the words decide. */
+export function runsIn(words: number[]) {
+  const places = new Map(gramsOf(words, GRAM_WORDS).map((gram, at) => [gram, at]));
+  return (stem: Int32Array, from: number): boolean => {
+    const at = from + GRAM_WORDS <= stem.length ? places.get(gramAt(stem, from, GRAM_WORDS)) : undefined;
+    if (at === undefined) return false;
+    return stem.subarray(from, from + GRAM_WORDS).every((word, place) => words[at + place] === word);
+  };
+}
+
+/**
+ * Tulu 3's rule, over the telling words: shared runs cover more than half of the question. A long name
+ * alone would do that for a brief question, which must therefore be covered to three quarters.
+ */
+export function quotesMostOf(stem: Int32Array, hasRun: ReturnType<typeof runsIn>): boolean {
   let coveredUntil = 0;
   let covered = 0;
   for (let at = 0; at < stem.length; at++) {
-    if (at + GRAM_WORDS <= stem.length && grams.has(gramAt(stem, at, GRAM_WORDS)))
-      coveredUntil = at + GRAM_WORDS;
+    if (hasRun(stem, at)) coveredUntil = at + GRAM_WORDS;
     if (at < coveredUntil && isTelling(stem[at] as number)) covered++;
   }
-  return covered >= LEAST_TELLING && covered * 2 > countTelling(stem);
+  const share = covered / countTelling(stem);
+  return covered >= GRAM_WORDS ? share > 0.5 : share >= 0.75;
 }
 
 function find(words: number[], wanted: Int32Array, from: number): number {
@@ -66,8 +79,14 @@ function isAsked({ stem, asks }: ShortQuestion, before: number, after: number): 
 function optionsFollow({ options }: ShortQuestion, words: number[], from: number): boolean {
   const room = options.reduce((total, option) => total + option.length + WORDS_BETWEEN_OPTIONS, 0);
   const following = words.slice(from, from + room);
-  const found = options.filter((option) => find(following, option, 0) >= 0).length;
-  return found >= 2 && found * 2 > options.length;
+  const found = options.filter((option) => {
+    const at = find(following, option, 0);
+    // The same words cannot stand for two options.
+    return at >= 0 && following.fill(Number.NaN, at, at + option.length);
+  }).length;
+  // Small numbers stand together in any table or list.
+  const onlyNumbers = options.every((option) => option.every((word) => word & 1));
+  return found >= 2 && (onlyNumbers ? found === options.length : found * 2 > options.length);
 }
 
 /** A few words occur anywhere, so they count only when put as a question, or with most of their options. */

@@ -62,7 +62,8 @@ export async function cleanRows(
         }
         spool.add(JSON.stringify({ ...example, origin }));
         // The gate comes last, so that no other count depends on a close-hold question.
-        if (gate.stops(joined([wordsOf(...systemPromptsOf(example)), ...parts]))) removed.contaminated++;
+        const words = joined([wordsOf(...systemPromptsOf(example)), ...parts]);
+        if (gate.stops(words, "text" in example && origin.documentId !== undefined)) removed.contaminated++;
         else {
           const group = origin.documentId ?? hashOfWords(parts[0]?.hashes ?? []) | 0x80000000;
           const characters = partsOf(example)

@@ -49,8 +49,8 @@ export async function openGate({ signal, report }: Pick<StepContext, "signal" | 
   };
 
   /** Whether a row quotes a question. Only one that no public question explains counts as close-hold. */
-  function stops(words: Words): boolean {
-    const owners = index.ownersIn(words);
+  function stops(words: Words, publication: boolean): boolean {
+    const owners = index.ownersIn(words, { publication });
     if (owners.size === 0) return false;
     const named = [...owners].flatMap((owner) => findings.checked[owner] ?? []);
     for (const tally of named.length > 0 ? named : [findings.closeHold]) tally.rows++;
