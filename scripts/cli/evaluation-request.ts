@@ -21,6 +21,16 @@ export interface EvalFlags extends EvaluationSettings {
 
 const usage = (message: string) => new Refusal("invalid", message);
 
+function checkWritable(samples: string): void {
+  const found = fs.statSync(samples, { throwIfNoEntry: false });
+  if (found?.isDirectory()) throw usage(`--samples ${samples} is a folder. Name a file.`);
+  try {
+    fs.accessSync(found ? samples : path.dirname(samples), fs.constants.W_OK);
+  } catch {
+    throw usage(`--samples ${samples} cannot be written. Name a file in a folder that exists and is yours.`);
+  }
+}
+
 /** Checks what can be checked before anything is started. */
 export function checkFlags({
   url,
@@ -33,9 +43,7 @@ export function checkFlags({
   samples,
   resume,
 }: EvalFlags): void {
-  if (samples && !fs.existsSync(path.dirname(path.resolve(samples)))) {
-    throw usage(`The folder for --samples ${samples} does not exist.`);
-  }
+  if (samples) checkWritable(samples);
   if (resume) return;
   if (url && !model) throw usage("--url needs --model, the model's name on that server.");
   if (!model && !local) throw usage("Name a model: --url URL --model NAME, --local MODEL, or --model NAME.");

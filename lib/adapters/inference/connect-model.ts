@@ -43,7 +43,7 @@ export function connectModel(
 
   async function generateOnce(prompt: Prompt, settings: GenerationSettings): Promise<Generation> {
     const chat = typeof prompt !== "string";
-    const reply = await (chat && suitsSdk(target, prompt)
+    const reply = await (chat && !options.bulk && suitsSdk(target, prompt)
       ? chatThroughSdk(target, prompt, settings)
       : dialect.complete(prompt, settings));
     return setReasoningAside(reply, chat && profile.templateOpensReasoning);

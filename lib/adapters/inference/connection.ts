@@ -24,6 +24,8 @@ export interface CallOptions {
   onOverload?: () => void;
   /** The wait for one attempt at a scoring request. */
   timeoutMs?: number;
+  /** Chats without the SDK, which costs more processor time than all the rest of a call. */
+  bulk?: boolean;
 }
 
 const LOOKUP_TIMEOUT_MS = 10_000;

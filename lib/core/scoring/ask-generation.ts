@@ -14,7 +14,11 @@ export function isTooLong(error: unknown): boolean {
 }
 
 /** Generates with `room` more tokens than the settings allow, and far more once the model is seen to think. */
-export function createGenerator(client: ModelClient, settings: GenerationSettings, room: number) {
+export function createGenerator(
+  client: Pick<ModelClient, "generate">,
+  settings: GenerationSettings,
+  room: number,
+) {
   let thinks = false;
 
   async function generate(prompt: Prompt, extra: number): Promise<Generation> {

@@ -1,13 +1,14 @@
-import { connectModel, type Endpoint, readIdentity } from "@/lib/adapters/inference";
+import { connectModel, type Endpoint } from "@/lib/adapters/inference";
 import { ModelFailure } from "@/lib/core/inference/failure";
 import type { ServerProfile } from "@/lib/core/inference/profile";
-import { type Concurrency, createConcurrency } from "@/lib/core/runs/concurrency-tuner";
 import { askInLanes, type Replica } from "@/lib/core/runs/lanes";
 import { recordExposure } from "@/lib/features/datasets";
+import { identifyReplicas } from "@/lib/features/models";
+import { createBatchWriter } from "@/lib/platform/jobs/batch-writer";
 import type { StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
-import { leavingRoomForChat } from "@/lib/platform/outbound/chat-share";
-import { createAnswerer } from "./answer-question";
-import { createAnswerWriter } from "./answer-writer";
+import { serverConcurrency } from "@/lib/platform/outbound/server-concurrency";
+import { createAnswerer, JudgeOutage } from "./answer-question";
+import { type Answer, storeAnswers } from "./answer-writer";
 import { finishRun, stopRun } from "./finish-run";
 import { type PendingQuestion, pendingQuestions } from "./pending-questions";
 import { inputOf } from "./plan-input";
@@ -16,6 +17,7 @@ import type { FoundRun } from "./runs";
 export interface Served {
   endpoint: Endpoint;
   servedName: string;
+  place: string;
 }
 
 export interface Turn extends StepContext {
@@ -27,45 +29,13 @@ export interface Turn extends StepContext {
 
 const FIRST_GUESS = 16;
 
-/** What this process has learnt of each server's capacity, kept from one step and run to the next. */
-const learnt = new Map<string, Concurrency>();
 /** The runs and servers whose exposure this process has recorded. */
 const recorded = new Set<string>();
 
-function concurrencyFor({ endpoint, servedName }: Served, { run }: FoundRun, chosen?: number): Concurrency {
-  const fixed = chosen ?? run.profile.slots;
-  const key = [endpoint.url, servedName, run.method, fixed].join(" ");
-  const concurrency = learnt.get(key) ?? createConcurrency(fixed ?? FIRST_GUESS, fixed !== null);
-  learnt.set(key, concurrency);
-  return leavingRoomForChat(endpoint.url, concurrency);
-}
-
-/** Sorts the replicas into those that serve the run's weights, those that serve others, and those away. */
-async function identify({ run }: FoundRun, replicas: Served[], signal: AbortSignal) {
-  const sorted = { same: [] as Served[], changed: false, failure: undefined as ModelFailure | undefined };
-  const check = async (replica: Served) => {
-    try {
-      const identity = await readIdentity(replica.endpoint, replica.servedName, run.profile.family, signal);
-      if (run.identities.includes(identity)) sorted.same.push(replica);
-      else sorted.changed = true;
-    } catch (error) {
-      if (!(error instanceof ModelFailure)) throw error;
-      sorted.failure = error;
-    }
-  };
-  await Promise.all(replicas.map(check));
-  return sorted;
-}
-
-async function noteExposure(found: FoundRun, { job }: Turn, { endpoint, servedName }: Served): Promise<void> {
-  const key = `${found.run.evaluationId} ${found.run.id} ${endpoint.url}`;
+async function noteExposure(found: FoundRun, { job }: Turn, { place, servedName }: Served): Promise<void> {
+  const key = `${found.run.evaluationId} ${found.run.id} ${place} ${servedName}`;
   if (recorded.has(key)) return;
-  const builtIn = found.run.profile.family === "built-in" && !found.run.judgeId;
-  const details = {
-    server: builtIn ? "built-in runner" : endpoint.url,
-    model: servedName,
-    run: found.run.id,
-  };
+  const details = { server: place, model: servedName, run: found.run.id };
   const starter = { kind: "other", id: job.createdBy, name: inputOf(job).startedBy } as const;
   await recordExposure(starter, found.dataset, "send", details);
   recorded.add(key);
@@ -76,12 +46,12 @@ export async function advanceRun(found: FoundRun, turn: Turn): Promise<StepOutco
   const { run, dataset, model } = found;
   const { job, signal } = turn;
   const pause = (failure?: ModelFailure) => ({
-    paused: `${model.name} does not answer. ${failure?.message ?? ""}`,
+    paused: `${failure instanceof JudgeOutage ? `The judge ${found.judge}` : model.name} does not answer. ${failure?.message ?? ""}`,
   });
   if (run.identities.length === 0) return stopRun(found, true);
   if (run.done === run.total) return (await finishRun(found)) ? "finished" : "more";
 
-  const before = await identify(found, turn.replicas, signal);
+  const before = await identifyReplicas(run, turn.replicas, signal);
   if (before.same.length === 0) {
     return before.failure ? pause(before.failure) : stopRun(found, false);
   }
@@ -95,12 +65,16 @@ export async function advanceRun(found: FoundRun, turn: Turn): Promise<StepOutco
     run.judgeId && judged
       ? connectModel(judged.endpoint, judged.servedName, judged.profile, { sensitivity, signal })
       : undefined;
-  const writer = createAnswerWriter(found);
+  const writer = createBatchWriter<Answer>((batch, seconds) => storeAnswers(found, batch, seconds));
   let outage: ModelFailure | undefined;
   let wasPaused = job.message !== null;
 
   function replicaFor(served: Served): Replica<PendingQuestion> {
-    const concurrency = concurrencyFor(served, found, inputOf(job).settings.concurrency);
+    const concurrency = serverConcurrency(served.endpoint.url, {
+      kind: `${served.servedName} ${run.method}`,
+      fixed: inputOf(job).settings.concurrency ?? run.profile.slots,
+      firstGuess: FIRST_GUESS,
+    });
     const onOverload = () => concurrency.overloaded(performance.now());
     const client = connectModel(served.endpoint, served.servedName, run.profile, {
       sensitivity,
@@ -130,6 +104,6 @@ export async function advanceRun(found: FoundRun, turn: Turn): Promise<StepOutco
   );
   if (ending === "away") return pause(outage);
   // A restart between two attempts goes unnoticed, so the weights are checked after the answers too.
-  if ((await identify(found, before.same, signal)).changed) return stopRun(found, true);
+  if ((await identifyReplicas(run, before.same, signal)).changed) return stopRun(found, true);
   return ending === "drained" && (await finishRun(found)) ? "finished" : "more";
 }

@@ -1,15 +1,17 @@
 import { ModelFailure } from "@/lib/core/inference/failure";
 import type { ModelClient } from "@/lib/core/inference/model";
+import { createBlamer } from "@/lib/core/inference/outage";
 import { askKnownGood, createAsker } from "@/lib/core/scoring/ask";
 import { createScorer } from "@/lib/core/scoring/score";
 import type { BuiltQuestion } from "@/lib/features/tasks";
 import type { Answer } from "./answer-writer";
 import type { FoundRun } from "./runs";
 
-const failureOf = (error: unknown): ModelFailure => {
-  if (error instanceof ModelFailure) return error;
-  throw error;
-};
+export class JudgeOutage extends ModelFailure {}
+
+function blameJudge(error: unknown): never {
+  throw error instanceof ModelFailure ? new JudgeOutage(error.kind, error.message) : error;
+}
 
 /**
  * Gives a function that turns a question into its answer on one replica, or into the failure of a
@@ -20,30 +22,20 @@ export function createAnswerer({ run, task }: FoundRun, client: ModelClient, jud
   const ask = createAsker({ rules, layout, method: run.method, chat: run.chat, client, judge });
   const score = createScorer(rules, run.method);
 
-  let checking: Promise<ModelFailure | undefined> | undefined;
-  function checkServer() {
-    checking ??= askKnownGood(client, run.method, run.chat)
-      .then(() => judge && askKnownGood(judge, "generate", true))
-      .then(() => undefined, failureOf)
-      .finally(() => {
-        checking = undefined;
-      });
-    return checking;
-  }
+  const blame = createBlamer(async () => {
+    await askKnownGood(client, run.method, run.chat);
+    if (judge) await askKnownGood(judge, "generate", true).catch(blameJudge);
+  });
 
   return async ({ prefix, question }: BuiltQuestion): Promise<Answer | ModelFailure> => {
-    for (let mayBeOutage = true; ; mayBeOutage = false) {
-      const asked = await ask(prefix, question).catch(failureOf);
-      if (!(asked instanceof ModelFailure)) {
-        const shotsUsed = asked.shotsUsed < prefix.examples.length ? asked.shotsUsed : undefined;
-        return { question, reply: asked.reply, shotsUsed, ...score(question, asked.reply) };
-      }
-      const unanswered = { question, answer: null, metrics: {}, problem: asked.message };
-      if (asked.kind === "too_long") return { ...unanswered, state: "too_long" };
-      const outage = await checkServer();
-      if (outage) return outage;
-      // The server may have come back between the question's attempts and the check, so it gets a second round.
-      if (!mayBeOutage || asked.kind === "rejected") return { ...unanswered, state: "error" };
+    const asked = await blame(() => ask(prefix, question));
+    if ("outage" in asked) return asked.outage;
+    if ("failure" in asked) {
+      const { kind, message: problem } = asked.failure;
+      return { question, answer: null, metrics: {}, problem, state: kind === "too_long" ? kind : "error" };
     }
+    const { reply, shotsUsed } = asked.reply;
+    const shortenedTo = shotsUsed < prefix.examples.length ? shotsUsed : undefined;
+    return { question, reply, shotsUsed: shortenedTo, ...score(question, reply) };
   };
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { column, only, storable } from "@/db/rows";
@@ -19,11 +18,6 @@ export interface Answer {
   shotsUsed?: number;
   problem?: string;
 }
-
-const FLUSH_MS = 150;
-/** Past this many unwritten answers the lanes wait, which keeps memory flat behind a slow database. */
-const MOST_HELD = 4000;
-const ATTEMPTS = 30;
 
 /**
  * Stores answers with the run's and the job's counts, all or nothing. One already stored is left alone.
@@ -64,47 +58,4 @@ export function storeAnswers({ run }: FoundRun, batch: Answer[], seconds: number
       returning counts.count`);
     await advanceJob(tx, run.evaluationId, only(added).count);
   });
-}
-
-/** Gathers answers and writes them a few times a second, holding on to them while the database restarts. */
-export function createAnswerWriter(found: FoundRun) {
-  let held: Answer[] = [];
-  let writing: Promise<void> | undefined;
-  let failure: { error: unknown } | undefined;
-  const clock = { storedUpTo: performance.now(), lastAnswer: 0 };
-  const closing = new AbortController();
-
-  async function writeHeld() {
-    for (let failures = 0; held.length > 0 && !failure; ) {
-      await sleep(FLUSH_MS, undefined, { signal: closing.signal }).catch(() => {});
-      const batch = held;
-      held = [];
-      const upTo = clock.lastAnswer;
-      try {
-        await storeAnswers(found, batch, (upTo - clock.storedUpTo) / 1000);
-        clock.storedUpTo = upTo;
-        failures = 0;
-      } catch (error) {
-        held = batch.concat(held);
-        if (++failures === ATTEMPTS) failure = { error };
-        else await sleep(1000);
-      }
-    }
-    writing = undefined;
-  }
-
-  return {
-    async add(answer: Answer): Promise<void> {
-      if (failure) throw failure.error;
-      held.push(answer);
-      clock.lastAnswer = performance.now();
-      writing ??= writeHeld();
-      while (held.length > MOST_HELD && !failure) await sleep(10);
-    },
-    async close(): Promise<void> {
-      closing.abort();
-      await writing;
-      if (failure) throw failure.error;
-    },
-  };
 }

@@ -1,6 +1,5 @@
-import os from "node:os";
 import { Refusal } from "@/lib/core/errors";
-import { type Model, modelServerUrls, openReplicas, readModel } from "@/lib/features/models";
+import { type Model, openReplicas, readModel, turnNames } from "@/lib/features/models";
 import type { StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
 import { withServerTurn } from "@/lib/platform/outbound/server-turn";
 import { advanceRun, type Turn } from "./advance-run";
@@ -10,10 +9,6 @@ import { whileCleared } from "./while-cleared";
 
 /** Long enough that emptying the lanes between turns costs a few percent at most. */
 const TURN_MS = 30_000;
-
-async function serversOf(model: Model): Promise<string[]> {
-  return model.hosting === "built-in" ? [`built-in runner on ${os.hostname()}`] : modelServerUrls(model);
-}
 
 async function takeTurn(pending: FoundRun[], model: Model, judge: Model | undefined, context: StepContext) {
   const alsoCleared = inputOf(context.job).clearedUrls;
@@ -53,7 +48,7 @@ export async function evaluateModel(modelId: string, context: StepContext): Prom
   const { judgeId } = inputOf(context.job);
   const model = await readModel(modelId);
   const judge = judgeId ? await readModel(judgeId) : undefined;
-  const servers = new Set([...(await serversOf(model)), ...(judge ? await serversOf(judge) : [])]);
+  const servers = await turnNames(judge ? [model, judge] : [model]);
   const work = async () => takeTurn(await unfinishedRuns(context.job.id, modelId), model, judge, context);
-  return withServerTurn([...servers], work, context.signal);
+  return withServerTurn(servers, work, context.signal);
 }

@@ -71,7 +71,13 @@ export async function planEvaluation(context: StepContext) {
   context.report({ stage: "Checking the models" });
   const probed: Probed[] = [];
   for (const { id } of models) probed.push(await probe(id, context));
-  if (judgeId) await probe(judgeId, context);
+  const judge = judgeId && (await probe(judgeId, context));
+  if (judge && !judge.profile.chat) {
+    throw new Refusal(
+      "invalid",
+      `The judge ${judge.name} takes no chat messages. Choose a chat model as judge.`,
+    );
+  }
 
   const retriever = await retrieverFor(OPERATOR, settings);
   const planned: (typeof runs.$inferInsert)[][] = [];

@@ -7,11 +7,12 @@ import { list, offered } from "./list-servers";
 import * as registration from "./register-server";
 import * as requests from "./server-requests";
 
-export { findModels } from "./find-models";
+export { findAnyModels, findModels } from "./find-models";
 export { modelServerUrls, type OpenReplica, openReplicas, requireClearance } from "./open-replicas";
 export { prepareModelJob } from "./prepare-job";
 export { refreshProfile } from "./refresh-profile";
 export { endpointOf, type Model, type Replica, readModel, readReplicas } from "./registry";
+export { identifyReplicas, noteWeights, queueResource, turnNames, type Weights } from "./weights";
 
 export const operations = { ...lists, adopt, add, addBuiltIn, ...changes, ...replicas };
 export const serverOperations = { list, offered, ...registration, ...requests };
