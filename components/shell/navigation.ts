@@ -12,6 +12,7 @@ import {
   ScrollText,
   Server,
   Settings,
+  Sparkles,
   Trophy,
   Users,
 } from "lucide-react";
@@ -61,6 +62,7 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
     title: "Training",
     entries: [
       { label: "Corpora", href: "/admin/corpora", icon: Library, permission: "training:manage" },
+      { label: "Synthetic Q&A", href: "/admin/synthesis", icon: Sparkles, permission: "training:manage" },
       { label: "Training sets", href: "/admin/training-sets", icon: Layers, permission: "training:manage" },
     ],
   },

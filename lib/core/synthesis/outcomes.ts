@@ -61,6 +61,8 @@ export const STATE_NAMES = Object.keys(PAIR_STATES) as [PairState, ...PairState[
 /** The states in which a pair may become training data. */
 export const ACCEPTED_STATES: PairState[] = ["passed", "approved", "edited"];
 
+export const REVIEWABLE_STATES: PairState[] = [...ACCEPTED_STATES, "rejected"];
+
 export interface CategoryTally {
   states: Partial<Record<PairState, number>>;
   /** Counts attempts, of which a pair may have several. */
