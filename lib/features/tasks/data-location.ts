@@ -49,6 +49,10 @@ export function hostSource(reference: DatasetReference, folder: string): Dataset
   return { kind: "path", path: root, subset: reference.subset ?? undefined };
 }
 
+export function isOneFile(standIn: string): boolean {
+  return Boolean(fs.statSync(standIn, { throwIfNoEntry: false })?.isFile()) && !/\.zip$/i.test(standIn);
+}
+
 export interface Located {
   location: DataLocation;
   stored?: StoredData;
@@ -61,14 +65,16 @@ export async function locateData(
   standIn?: string,
 ): Promise<Located> {
   const reference = definition.dataset;
-  const publicData =
-    entry.origin === "shipped" && (isHubName(reference.path) || reference.dataFiles !== null);
-  const onHost = (source: DatasetSource) =>
-    ({ location: { kind: "host", source, closeHold: !publicData } }) as const;
-  if (standIn) return onHost({ kind: "path", path: standIn, subset: reference.subset ?? undefined });
+  if (standIn) {
+    const source = { kind: "path", path: standIn, subset: reference.subset ?? undefined } as const;
+    // What cannot be a shipped benchmark's own data may be someone's exam.
+    const benchmark = entry.origin === "shipped" && isHubName(reference.path);
+    const whole = neededSplits(definition).length === 1 || !isOneFile(standIn);
+    return { location: { kind: "host", source, closeHold: !(benchmark && whole) } };
+  }
   if (entry.origin !== "host" && isBundled(reference)) return { location: { kind: "bundled" } };
   const source = entry.origin === "host" && hostSource(reference, entry.folder);
-  if (source) return onHost(source);
+  if (source) return { location: { kind: "host", source, closeHold: true } };
 
   const storedName = storedNameOf(reference);
   const copyId = entry.origin === "stored" && entry.row.datasetId;

@@ -9,7 +9,7 @@ import { Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import { type Dataset, holdsDatasetRight, requireDatasetRight } from "@/lib/features/datasets";
 import { type CatalogueEntry, findEntry, lookUp, readCatalogue, readTaskFile } from "./catalogue";
-import { type DataLocation, locateData, missingData } from "./data-location";
+import { type DataLocation, isOneFile, locateData, missingData } from "./data-location";
 import { type Expansion, expandEntry, expandName, type Leaf, type TaskGroup } from "./groups";
 
 /** A name in the catalogue, or a file on the host. */
@@ -57,9 +57,17 @@ async function requireAuthorsRight(entry: CatalogueEntry, dataset: Dataset): Pro
   );
 }
 
+/** One file has no split of examples, so its questions serve each other, unless examples need columns of their own. */
+function fittedTo(standIn: string, definition: TaskDefinition): TaskDefinition {
+  const { exampleSplit, scoredSplit, examples, templates } = definition;
+  const alike = exampleSplit !== null && isDeepStrictEqual(examples.templates, templates);
+  return alike && isOneFile(standIn) ? { ...definition, exampleSplit: scoredSplit } : definition;
+}
+
 export async function freezeTask(actor: Actor, leaf: Leaf, standIn?: string): Promise<FrozenTask> {
-  const { entry, writers, definition, source } = leaf;
-  const { location, stored } = await locateData(entry, definition, standIn);
+  const { entry, writers, source } = leaf;
+  const definition = standIn ? fittedTo(standIn, leaf.definition) : leaf.definition;
+  const { location, stored } = await locateData(entry, leaf.definition, standIn);
   if (stored) {
     await requireDatasetRight(actor, stored.dataset, "scores");
     for (const writer of writers) await requireAuthorsRight(writer, stored.dataset);
