@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "@/e2e/support/free-port";
@@ -55,6 +56,7 @@ test("bad usage and bad input exit 2, and a server that cannot be used exits 1, 
   for (const [args, code, cause] of [
     [flags, 2, /--task/],
     [[...flags, "--task", exam, "--limit", "0"], 2, /--limit/],
+    [[...flags, "--task", exam, "--samples", path.dirname(exam)], 2, /is a folder/],
     [[...flags, "--task", "mmul"], 2, /no task named "mmul".*mmlu/],
     [[...flags, "--task", misspelt], 2, /anwser.*answer/s],
     [[...nowhere, "--task", exam], 1, /127\.0\.0\.1/],
@@ -74,7 +76,9 @@ test("a run with an error exits 1, and --resume completes it", async () => {
   expect([first.code, status]).toEqual([1, "incomplete"]);
   expect(first.stderr).toContain(`--resume ${id}`);
   server.heal();
-  const second = await cli.run(["eval", "--resume", id, "--json"]);
+  expect(first.stderr).toContain("was question 5:");
+  const second = await cli.run(["eval", "--resume", id, "--json", "--limit", "3"]);
+  expect(second.stderr).toContain("keeps the evaluation's own");
   expect([second.code, JSON.parse(second.stdout).results[0].n]).toEqual([0, 30]);
 });
 
@@ -100,6 +104,17 @@ test("two commands at once share one new database, and the last one stops it", a
   );
   expect((await Promise.all(runs)).map(({ code }) => code)).toEqual([0, 0]);
   expect(cli.postgresPid()).toBeUndefined();
+});
+
+// For root, this takes Linux and an installed PostgreSQL.
+const reachesClosed = process.getuid() !== 0 || existsSync("/usr/lib/postgresql");
+
+test.runIf(reachesClosed)("the data folder may lie below one that only its owner can enter", async () => {
+  const closed = mkdtempSync(path.join(os.tmpdir(), "milbench-closed-"));
+  const cli = commandLine({ home: path.join(closed, "my data") });
+  expect((await cli.run(["user", "add", "a@example.test", "--role", "leader"])).code).toBe(0);
+  expect((await cli.run(["user", "list"])).stdout).toContain("a@example.test");
+  expect(statSync(closed).mode & 0o777).toBe(0o700);
 });
 
 test("a start with another secret is refused", async () => {

@@ -63,8 +63,30 @@ async function explainFailures(api: Api, { runs }: EvaluationDetail): Promise<vo
     for (const state of ["too_long", "error"] as const) {
       if (!mayAudit || !summary?.counts[state]) continue;
       const [first] = (await api.answers.list({ id, state, limit: 1 })).answers;
-      if (first) say(`The first question that ended as ${state} is row ${first.index}: ${first.problem}`);
+      if (first) say(`The first to end as ${state} was question ${first.index + 1}: ${first.problem}`);
     }
+  }
+}
+
+/** Says where the flags do less than they may seem to. */
+function explainFlags(
+  { resume, data, json: _, samples: __, ...others }: EvalFlags,
+  { runs }: EvaluationDetail,
+): void {
+  if (resume) {
+    if (data || Object.keys(others).length > 0)
+      say(
+        "--resume keeps the evaluation's own models, tasks and settings. Only --json and --samples were used.",
+      );
+  } else if (
+    data &&
+    fs.statSync(data).isFile() &&
+    !/\.zip$/i.test(data) &&
+    runs.some(({ shots }) => shots > 0)
+  ) {
+    say(
+      "--data is one file, so examples that would come from another split are other questions of that file. For the task's usual examples, name a folder with both splits.",
+    );
   }
 }
 
@@ -83,6 +105,7 @@ export async function evaluate(flags: EvalFlags): Promise<void> {
     else printResults(evaluation);
     if (flags.samples && evaluation.runs.length > 0) await writeSamples(api, evaluation, flags.samples);
     await explainFailures(api, evaluation);
+    explainFlags(flags, evaluation);
     explain(evaluation);
     if (evaluation.status === "failed") throw jobFailure(evaluation.progress);
     if (evaluation.status !== "completed") process.exitCode = 1;
