@@ -8,6 +8,8 @@ import type { UnclearedServer } from "./schemas";
 export interface OpenReplica {
   endpoint: Endpoint;
   servedName: string;
+  /** What an exposure record calls it. */
+  place: string;
   /** What this replica reports while it has the model's weights. Any other identity means other weights. */
   identity: string | null;
 }
@@ -42,7 +44,10 @@ export async function openReplicas(
   const model = await readModel(id);
   if (model.hosting === "built-in") {
     const { release, ...replica } = await openBuiltIn(model.reference, watcher);
-    return { replicas: [{ ...replica, identity: model.profile?.identity ?? null }], release };
+    return {
+      replicas: [{ ...replica, place: "built-in runner", identity: model.profile?.identity ?? null }],
+      release,
+    };
   }
   const stored = await readReplicas([id]);
   if (stored.length === 0) throw serverless(model);
@@ -51,6 +56,7 @@ export async function openReplicas(
     .map(({ server, servedName, profile }) => ({
       endpoint: { ...endpointOf(server), cleared: isCleared(server, alsoCleared) },
       servedName,
+      place: server.url,
       identity: profile.identity,
     }));
   if (replicas.length === 0) throw displacement(model);
