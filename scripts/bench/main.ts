@@ -7,7 +7,9 @@ import type { Benchmark, BenchSettings } from "./benchmark";
 import { chat } from "./chat";
 import { firstScore } from "./first-score";
 import { harnessCost } from "./harness-cost";
+import { ingest } from "./ingest";
 import { prefixReuse } from "./prefix-reuse";
+import { synthesis, synthesisSlots } from "./synthesis";
 import { contamination, trainingSet } from "./training-set";
 import { wrongKeys } from "./wrong-keys";
 
@@ -15,7 +17,10 @@ const benchmarks: Record<string, Benchmark> = {
   chat,
   "first-score": firstScore,
   "harness-cost": harnessCost,
+  ingest,
   "prefix-reuse": prefixReuse,
+  synthesis,
+  "synthesis-slots": synthesisSlots,
   "training-set": trainingSet,
   contamination,
   "wrong-keys": wrongKeys,
@@ -27,6 +32,7 @@ const command = new Command("npm run bench --")
   )
   .option("--data <folder>", "the public data", "../shared/data")
   .option("--lm-eval <program>", "lm-evaluation-harness's `lm-eval`, to measure beside MilBench")
+  .option("--curator <python>", "a Python with bespokelabs-curator, to measure beside MilBench")
   .option("--llama-server <program>", "llama.cpp's server", "llama-server")
   .option("--runs <n>", "runs of each short measurement, of which the median counts", wholeNumber(1), 3)
   .parse();

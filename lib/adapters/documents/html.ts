@@ -48,6 +48,7 @@ export function htmlLines(html: string): Extraction {
     onopentag(name, { hidden, role = "" }) {
       breakAt(name);
       const parent = open.at(-1);
+      if (/^t[dh]$/.test(name) && text.trim()) text += CELL;
       if (name === "li" && parent) label = parent.name === "ol" ? `${++parent.items}. ` : "• ";
       if (name === "sup" || name === "sub") raised.push(text.length);
       const frames =
@@ -59,7 +60,7 @@ export function htmlLines(html: string): Extraction {
         unseen: parent?.unseen || UNSEEN.test(name) || hidden !== undefined,
         margin: (parent?.margin || frames) && name !== "h1",
         inArticle: parent?.inArticle || /^(?:article|main|section)$/.test(name),
-        inRow: parent?.inRow || name === "tr",
+        inRow: parent?.inRow || /^t[rdh]$/.test(name),
         items: 0,
       });
     },
@@ -67,7 +68,6 @@ export function htmlLines(html: string): Extraction {
       if (!open.at(-1)?.unseen) text += piece;
     },
     onclosetag(name) {
-      if (name === "td" || name === "th") text += CELL;
       if (name === "sup" || name === "sub") {
         const start = raised.pop() ?? text.length;
         text = text.slice(0, start) + scriptText(text.slice(start), name === "sup");

@@ -61,7 +61,9 @@ export function pdfWords({ call, heap, scratch }: Pdfium, page: number): Word[] 
     const right = last === first ? firstRight : boxAt(last, direction)[2];
     const y = base - top;
     const edge = Math.min(y - size, bottom - base) / (bottom - top);
-    words.push({ text: letters, x, right, y, size, bold, edge, foot: bottom - base < y });
+    const afterSpace =
+      call.FPDFText_GetUnicode(text, first - 1) === 32 && !call.FPDFText_IsGenerated(text, first - 1);
+    words.push({ text: letters, x, right, y, size, bold, afterSpace, edge, foot: bottom - base < y });
     letters = "";
   }
   const isLoneLetter = (index: number) =>

@@ -8,7 +8,7 @@ type Functions = Record<
   | `FPDF_${"GetPageBoundingBox" | "GetPageWidthF" | "GetPageHeightF" | "RenderPageBitmap"}`
   | `FPDFBitmap_${"CreateEx" | "FillRect" | "Destroy"}`
   | `FPDFText_${"LoadPage" | "ClosePage" | "CountChars" | "GetUnicode" | "GetLooseCharBox" | "GetMatrix"}`
-  | `FPDFText_${"GetFontSize" | "GetFontInfo" | "GetTextObject"}`
+  | `FPDFText_${"GetFontSize" | "GetFontInfo" | "GetTextObject" | "IsGenerated"}`
   | "FPDFTextObj_GetFont",
   (...values: number[]) => number
 >;

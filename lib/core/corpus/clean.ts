@@ -6,19 +6,13 @@ import { type Extraction, groupBy, type Line } from "./line";
 import { markMargins } from "./margins";
 import { findMarking } from "./markings";
 import { toBlocks } from "./paragraphs";
-import { anyOf } from "./preset";
-
-const SECTIONS = ["contents", "references", "acknowledgments", "index"] as const;
+import { markSections, SECTIONS } from "./sections";
 
 const RULES: Record<ProfileName, { removes: RemovalReason[]; mends: boolean; lowerCase: boolean }> = {
   standard: { removes: [...SECTIONS, "margin", "blank-page"], mends: true, lowerCase: false },
   "traclm-v2": { removes: ["contents", "references", "acknowledgments"], mends: false, lowerCase: true },
   "traclm-v1": { removes: [], mends: false, lowerCase: true },
 };
-
-const SECTION_TITLES = SECTIONS.map(
-  (name) => [name, new RegExp(`^(?:${anyOf("chapter")}\\W+|\\d{1,2}\\.? )?${anyOf(name)}:?$`, "i")] as const,
-);
 
 /** Fewer letters than this, beside running lines, make a page one without text. */
 const FEWEST_LETTERS = 20;
@@ -38,32 +32,6 @@ function tidy(text: string): string {
     .replace(/[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu, " ")
     .trim()
     .toWellFormed();
-}
-
-const isProse = ({ text }: Block) =>
-  text.length > 400 && (text.match(/ \p{Ll}{2}/gu)?.length ?? 0) > text.length / 8;
-
-/** Marks each section with such a title, up to the next heading that is as high. */
-function markSections(blocks: Block[], removes: RemovalReason[]): void {
-  const kept = blocks.filter((block) => !block.removed);
-  for (const [at, title] of kept.entries()) {
-    const { level } = title;
-    if (level === undefined || title.removed) continue;
-    const [reason] =
-      SECTION_TITLES.find(([name, pattern]) => removes.includes(name) && pattern.test(title.text)) ?? [];
-    if (!reason) continue;
-    const next = kept.findIndex((block, place) => place > at && (block.level ?? Infinity) <= level);
-    const section = kept.slice(at, next < 0 ? undefined : next);
-    // If the next heading went unrecognised, the section must not take the text after it along.
-    const prose = section.findIndex((block, place) =>
-      reason === "contents"
-        ? /\p{Ll}{2}\.$/u.test(block.text)
-        : place > (reason === "acknowledgments" ? 3 : 0) &&
-          isProse(block) &&
-          section.slice(place + 1, place + 4).some(isProse),
-    );
-    for (const block of prose < 0 ? section : section.slice(0, prose)) block.removed = reason;
-  }
 }
 
 function emptyPagesOf(lines: Line[], pages: number): number[] {

@@ -31,6 +31,7 @@ export function looksLikeHeading({ text, size, bold, level, whole }: Line, body:
   if (text.length > 140 || text.includes(CELL) || !/\p{L}{2}/u.test(text)) return false;
   if (size > 1.15 * body || (bold && size > 0.93 * body)) return true;
   if (text.length > 70 || /[.,;:—-]$/.test(text)) return false;
+  if (bold === undefined && /^\p{Lu}{4}[\p{Lu} ,&-]*$/u.test(text)) return true;
   const tier = tierOf(text);
   return /^\p{Lu}|^\d/u.test(text) && (tier < 3 || (tier === 3 && !whole && text.length < 50));
 }

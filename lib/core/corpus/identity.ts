@@ -35,6 +35,7 @@ const DESIGNATIONS = new RegExp(DESIGNATION, "gi");
 const OPENING = new RegExp(`^\\W{0,2}${DESIGNATION}`, "i");
 const SUPERSEDES = new RegExp(`${anyOf("supersedes")} (.{0,300}?)(?:\\.(?: |$)|$)`, "gi");
 const FURNITURE = wholly("coverFurniture", "unrestricted", "banner", "contents");
+const REFERENCES = new RegExp(`^\\W*(?:\\d\\. )?${anyOf("references")}\\W*$`, "i");
 const COVER_LINES = 40;
 
 function isoDate(text: string): string | null {
@@ -62,10 +63,11 @@ function supersededEditions(front: string): Edition[] {
 }
 
 /** The cover's largest lines that are not its number, date or letterhead; without sizes, the first. */
-function coverTitle(cover: Line[], isNumbered: boolean): string | undefined {
+function coverTitle(cover: Line[]): string | undefined {
   const others = cover
     .map((line) => ({ ...line, text: line.text.replace(OPENING, "").replace(/^[ ,:—–-]+/, "") }))
     .filter(({ text }) => /^[\p{L}\d"“]/u.test(text) && /\p{L}{3}/u.test(text) && !FURNITURE.test(text))
+    .filter(({ text }) => !TYPE_NAMES.has(text.toLowerCase()))
     .filter(
       ({ text }) =>
         text
@@ -78,10 +80,23 @@ function coverTitle(cover: Line[], isNumbered: boolean): string | undefined {
   const first = others[start];
   if (!first || first.text.length > 150 || first.text.includes("....")) return undefined;
   if (others.every((line) => line.size > largest - 0.5) && (first.whole || first.edge === undefined))
-    return isNumbered || !/[.,;]$/.test(first.text) ? first.text : undefined;
+    return /[.,;]$/.test(first.text) ? undefined : first.text;
   const end = others.findIndex((line, at) => at > start && line.size <= largest - 0.5);
   const title = others.slice(start, end < 0 ? undefined : end).map((line) => line.text);
   return title.join(" ").length <= 200 ? title.join(" ") : first.text;
+}
+
+/** The first line that begins with a type and number, unless the text has begun and it is only a citation. */
+function ownDesignation(labels: Line[]): RegExpExecArray | undefined {
+  let sentences = 0;
+  const fromTop = labels.toSorted((a, b) => a.y - b.y);
+  for (const [at, { text }] of fromTop.entries()) {
+    if (REFERENCES.test(text) || sentences > 2) return undefined;
+    const next = fromTop[at + 1]?.text ?? "";
+    const found = OPENING.exec(/^No\.? \d/i.test(next) ? `${text} ${next}` : text);
+    if (/\p{Ll}[.,;]$/u.test(text)) sentences++;
+    else if (found && !/^[•-]/.test(text) && !/^ \p{Ll}/u.test(text.slice(found[0].length))) return found;
+  }
 }
 
 /** A publication names itself at the start of a short line on its cover, or else in its file's name. */
@@ -96,14 +111,7 @@ export function identify(lines: Line[], file: string, statedTitle?: string): Ide
   );
   const name = (file.split("/").at(-1) ?? file).replace(/(?:\.(?:pdf|docx|html?|md|markdown|txt|gz))+$/i, "");
   const named = /(?<![a-z])([a-z]+)[ _]?(\d+[-_][\d.]*\d)/i.exec(name.replace(/^ARN\d+/, ""));
-  const own =
-    labels
-      .map(({ text }, at) =>
-        /^No\.? \d/i.test(labels[at + 1]?.text ?? "") ? `${text} ${labels[at + 1]?.text}` : text,
-      )
-      .filter((text) => !/\p{Ll}[.,;]$/u.test(text))
-      .map((text) => OPENING.exec(text))
-      .find(Boolean) ?? OPENING.exec(`${named?.[1]} ${named?.[2]?.replace("_", "-")}`);
+  const own = ownDesignation(labels) ?? OPENING.exec(`${named?.[1]} ${named?.[2]?.replace("_", "-")}`);
   const dated = labels.find(
     ({ text }) => DATES.test(text) && !/supersed|effective|dated|rescind|\p{Ll}{2}.*\.$/iu.test(text),
   );
@@ -113,7 +121,7 @@ export function identify(lines: Line[], file: string, statedTitle?: string): Ide
     number: null,
     ...(own && editionOf(own)),
     date: isoDate(dated?.text ?? ""),
-    title: (statedTitle || coverTitle(cover, Boolean(own)) || name).slice(0, 200),
+    title: (statedTitle || coverTitle(cover) || name).slice(0, 200),
     supersedes: supersededEditions(front.join(" ").slice(0, 40_000)),
   };
 }

@@ -43,6 +43,10 @@ export function paragraph(text: string, facts: Partial<Line> = {}): Line {
 export const LABEL =
   /^(?:[•●■▪◦*–—o-]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4}|([a-z])\1)[.)]|[A-Z\d]{1,2}[-–]\d+\.)(?: |$)/;
 
+/** Whether letters that stand apart make words, and not a list. */
+export const isSpelledOut = (letters: string) =>
+  /\p{L}{3}/u.test(letters) && !/^(?:abc|bcd|xyz|(.)\1+$)/i.test(letters);
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {

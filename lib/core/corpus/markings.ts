@@ -13,6 +13,7 @@ const RESTRICTION = new RegExp(
   "i",
 );
 const RUNNING_WORDS = new RegExp(`${DATE}|${DESIGNATION}|\\bpage \\d+(?: of \\d+)?|[•*[\\]]`, "gi");
+const UNFINISHED = / (?:an?|and|as|bears?|by|marked|of|or|see|the|to|under|use|with)\n$/;
 const FRONT = { pages: 3, characters: 6000, lines: 25 };
 
 function bannerIn(line: Line): string | undefined {
@@ -70,8 +71,8 @@ export function findMarking(lines: Line[], hasPages: boolean): string | null {
     .join("\n")
     .slice(0, hasPages ? undefined : FRONT.characters);
   for (const match of text.matchAll(new RegExp(RESTRICTION, "gi"))) {
-    // A line that begins in lower case is the middle of a sentence.
-    if (/^\p{Ll}/u.test(match[0])) continue;
+    // A line may begin in the middle of a sentence.
+    if (/^\p{Ll}/u.test(match[0]) || UNFINISHED.test(text.slice(0, match.index).slice(-12))) continue;
     const line = front[text.slice(0, match.index).split("\n").length - 1];
     const statement = text.slice(match.index, match.index + 120).replaceAll("\n", " ");
     return `"${statement.replace(/ \S*$/, "")}…"${line ? where(line) : ""}`;

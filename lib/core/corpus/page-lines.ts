@@ -1,11 +1,13 @@
 import { inReadingOrder } from "./columns";
-import { type Box, CELL, LABEL, type Line } from "./line";
+import { type Box, CELL, isSpelledOut, LABEL, type Line } from "./line";
 
 export interface Word extends Box {
   text: string;
   bold: boolean;
   edge: number;
   foot: boolean;
+  /** Whether the file itself has a space before it, and not only a gap. */
+  afterSpace: boolean;
 }
 
 /** Gaps, in multiples of the type's size. */
@@ -21,12 +23,23 @@ const gapsOf = (words: Word[]) => words.map((word, at) => word.x - (words[at - 1
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
-/** The widest gap inside a word. A line that was justified by spacing its letters has wide ones. */
-function letterGap(words: Word[], gaps: number[], size: number): number {
-  const letters = words.filter(({ text }) => text.length === 1 && /\p{L}/u.test(text)).length;
-  if (letters < 5 || letters < 0.6 * words.length) return NO_SPACE * size;
-  const usual = median(gaps.slice(1));
-  return usual < 0.6 * size ? Math.max(usual + 0.06 * size, NO_SPACE * size) : NO_SPACE * size;
+/** For each word, the widest gap before it that is no space. Text justified by spacing its letters has wide ones. */
+function letterGaps(words: Word[], gaps: number[], size: number): number[] {
+  const limits = words.map(() => NO_SPACE * size);
+  const shape = words.map(({ text }) => (text.length === 1 ? "1" : text.length === 2 ? "2" : " ")).join("");
+  for (const { index, 0: run } of shape.matchAll(/1(?:2?1){3,}/g)) {
+    const letters = words
+      .slice(index, index + run.length)
+      .map((word) => word.text)
+      .join("");
+    const inside = gaps.slice(index + 1, index + run.length);
+    const usual = median(inside);
+    // A list such as "A B C D" or "1 2 3 4" is no word.
+    if (usual > 0.6 * size || (usual > 0.2 * size && !isSpelledOut(letters))) continue;
+    const spread = median(inside.map((gap) => Math.abs(gap - usual)));
+    limits.fill(Math.max(0, usual) + 0.15 * size + 2 * spread, index + 1, index + run.length);
+  }
+  return limits;
 }
 
 /** Cuts a row of words where a table's cell or a column ends. */
@@ -34,9 +47,9 @@ function spansOf(row: Word[]): Word[] {
   const gaps = gapsOf(row);
   const size = median(row.map((word) => word.size));
   const y = median(row.map((word) => word.y));
-  const inWord = letterGap(row, gaps, size);
+  const inWord = letterGaps(row, gaps, size);
   // A justified line may stretch all its spaces.
-  const spaces = gaps.filter((gap) => gap > inWord);
+  const spaces = gaps.filter((gap, at) => gap > (inWord[at] ?? 0));
   const stretched = spaces.length >= 3 ? Math.min(1.6 * median(spaces), 2.5 * size) : 0;
   const inSpan = Math.max(CELL_GAP * size, stretched);
   const spans: Word[] = [];
@@ -49,8 +62,13 @@ function spansOf(row: Word[]): Word[] {
     }
     // A raised footnote mark must not become a number's last digit.
     const isMark = word.size < 0.8 * size && /^\d/.test(word.text) && /\d$/.test(span.text);
-    // Two words overlap only where the font that stands in for a missing one is wider.
-    const apart = gap > inWord || isMark || (gap < -0.05 * size && /^\p{L}{2}/u.test(word.text));
+    // The font that stands in for a missing one may be wide enough to fill a typed space.
+    const limit = inWord[at] ?? 0;
+    const isTyped =
+      word.afterSpace &&
+      limit === NO_SPACE * size &&
+      /^\p{L}[\p{L},.]$/u.test(word.text[0] + span.text.slice(-1));
+    const apart = gap > limit || isMark || isTyped;
     span.text += apart ? ` ${word.text}` : word.text;
     span.right = word.right;
     span.bold &&= word.bold || !/[\p{L}\d]/u.test(word.text);

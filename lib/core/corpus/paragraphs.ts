@@ -30,14 +30,16 @@ function linkOf(draft: Draft, line: Line, heading: boolean, pitch: number): "wor
   if (last.whole) return line.size === 0 && !ended ? "word" : undefined;
   const samePage = line.page === last.page;
   const besideIt = line.x > last.right - line.size && step < line.size && line.y > first.y - 3 * line.size;
-  if (samePage && first.page === line.page && besideIt && draft.right - last.x < 300) return "cell";
+  const nextColumn = lowerCase && !ended && first !== last && last.text.length > 30;
+  if (samePage && first.page === line.page && besideIt && !nextColumn && draft.right - last.x < 300)
+    return "cell";
   const below = samePage && step > 0;
   if (draft.heading && DIVISION.test(draft.block.text) && below && line.text.length < 100 && !ended)
     return heading || (line.bold === undefined && !SENTENCE_END.test(line.text)) ? "word" : undefined;
   if (Math.abs(line.size - last.size) > 0.15 * last.size) return undefined;
   if (below && step > 1.25 * pitch * line.size)
     return last.text.endsWith("-") && lowerCase ? "word" : undefined;
-  if (lowerCase && !(ended && line.x > last.x + line.size / 2)) return "word";
+  if (lowerCase && !(ended && below && line.x > last.x + line.size / 2)) return "word";
   if (draft.heading)
     return heading && below && !LABEL.test(line.text) && !DIVISION.test(line.text) && line.bold !== undefined
       ? "word"

@@ -1,6 +1,6 @@
 import type { RemovalReason } from "./document";
 import { DATE, DESIGNATION } from "./identity";
-import { type Extraction, type Line, paragraph } from "./line";
+import { type Extraction, isSpelledOut, type Line, paragraph } from "./line";
 import { anyOf, wholly } from "./preset";
 
 /** No wrapped line is longer. */
@@ -32,7 +32,12 @@ const BACK_MATTER = (["references", "index"] as const).map((part) => [part, whol
 function sharedEnding(text: string, other = ""): string {
   const words = text.slice(-120).trimEnd().split(" ");
   const endings = words.map((_, at) => words.slice(at).join(" "));
-  return endings.find((ending) => /^\p{Lu}[^.]*$/u.test(ending) && other.trimEnd().endsWith(ending)) ?? "";
+  return (
+    endings.find(
+      (ending) =>
+        /^\p{Lu}/u.test(ending) && !/\.| \p{Ll}{5}/u.test(ending) && other.trimEnd().endsWith(ending),
+    ) ?? ""
+  );
 }
 
 /** Finds the running headers, contents entries and numbered paragraphs in text without line breaks. */
@@ -67,7 +72,7 @@ function coverOf(first: Line): Line[] {
 function closeUp(line: string): string {
   return line.replace(
     /(?<!\S)(?:\p{L} ){3,}\p{L}(?=[.,;:]?(?:\s|$))(?: {2,}(?:\p{L} )*\p{L}(?=[.,;:]?(?:\s|$)))*/gu,
-    (run) => (/\p{Ll}/u.test(run) && !/a b c|x y z/.test(run) ? run.replace(/(?<! ) (?! )/g, "") : run),
+    (run) => (isSpelledOut(run.replaceAll(" ", "")) ? run.replace(/(?<! ) (?! )/g, "") : run),
   );
 }
 
