@@ -2,6 +2,8 @@ export interface BenchSettings {
   /** A folder of public data, as docs/performance.md lists it. */
   data: string;
   lmEval?: string;
+  /** A Python that has bespokelabs-curator. */
+  curator?: string;
   llamaServer: string;
   runs: number;
 }

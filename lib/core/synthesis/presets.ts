@@ -8,49 +8,38 @@ const PASSAGE = `<passage>
 
 function promptsFor(source: string, reader: string): Prompts {
   return {
+    // Small models heed the end of a prompt best, and repeat a word that they are told to avoid.
     generator: `${PASSAGE}
 
-The passage above is from ${source}. Write one study question and its answer for ${reader}.
-
-{{ task }}
-
-Rules:
-- Use only facts from the passage. Keep its terms, acronyms and numbers exactly.
-- The reader will never see the passage. Name the subject in the question, and never mention "the passage" or "the text".
-- Answer in full sentences.
+That is from ${source}. Write a flash card from it for ${reader}, who will see only the card. So name the subject itself, never "the text". Use only the facts given, with their exact terms, acronyms and numbers. Keep the answer to five sentences or fewer.
 {% if reason %}
-An earlier try was rejected. Avoid its fault: {{ reason }}
+An earlier card was rejected. Avoid its fault: {{ reason }}
 {% endif %}
-Reply in exactly this form, with nothing before or after:
-Question: ...
-Answer: ...`,
+Reply with two lines, the first starting "Question:" and the second "Answer:".
+{{ task }}`,
     judge: `${PASSAGE}
 
-A writer was given the passage above and this task: {{ task }}
+A student wrote this flash card from it.
+Question: {{ question }}
+Answer: {{ answer }}
 
-The writer's question: {{ question }}
-The writer's answer: {{ answer }}
+The student's task was: {{ task }}
 
-Pass the pair only if all of these hold:
-1. It does what the task asks.
-2. The question makes sense to someone who has not seen the passage.
-3. The answer answers the question, and the passage bears it out, except where the task asks for a contradiction.
-
-Reply in exactly this form:
-Reason: one sentence
-Verdict: PASS or FAIL`,
-    summarization: "Ask for a summary of the main subject, and answer with its key points.",
+The card fails if it ignores the task, if its question is unclear by itself, or if its answer states anything that the passage does not bear out, other than a contradiction that the task asks for.
+Grade the card. Give your reason in one sentence, then end with "Verdict: PASS" or "Verdict: FAIL".`,
+    summarization:
+      'The question starts with "Summarize" and names the main subject. The answer gives its key points.',
     vocabulary:
-      "Choose one specialist term or acronym, ask what it means, and answer with its meaning and use.",
+      'The question starts with "What is meant by" and names one specialist term or acronym. The answer defines it.',
     inference:
-      "State a premise and a hypothesis in the question, and ask whether the premise entails the hypothesis. " +
-      "{% if supports %}Choose a hypothesis that follows, and answer yes with the reason." +
-      "{% else %}Choose a hypothesis that does not follow, and answer no with the reason.{% endif %}",
+      'The question reads "Given that (one stated fact), does it follow that (a conclusion)?" ' +
+      '{% if supports %}The conclusion follows. The answer starts with "Yes"' +
+      '{% else %}The conclusion does not follow. The answer starts with "No"{% endif %} and explains.',
     commonsense:
-      "Ask why something is done, or what would follow if it were not, and answer with the cause and effect.",
+      'The question starts with "Why" and asks about one rule or practice. The answer gives cause and effect.',
     paraphrase:
-      "Quote one statement in the question, and ask for a sentence that " +
-      "{% if supports %}says the same in other words{% else %}contradicts it{% endif %}. Answer with that sentence.",
+      'The question starts with {% if supports %}"Say in other words:"{% else %}"Write the opposite of:"{% endif %} and quotes one sentence. ' +
+      "The answer is a new sentence that {% if supports %}means the same{% else %}contradicts it{% endif %}.",
     completion: [
       "Continue this excerpt.",
       "Write what comes next.",
