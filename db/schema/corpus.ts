@@ -43,7 +43,7 @@ export const corpusSources = pgTable(
     path: text().notNull(),
     /** Where a command found it, which tells apart two files of one name. */
     origin: text(),
-    /** The sender's name for this content, such as its hash. Null for a URL. */
+    /** The sender's name for this content, such as its hash. Null for a URL, or a zip that failed. */
     stamp: text(),
     size: bigint({ mode: "number" }),
     fileId: uuid(),

@@ -95,12 +95,12 @@ describe("a PDF", () => {
     );
     const page = [
       at(72, 200, "The commander approves the plan.", { spacing: 3 }),
-      at(72, 250, "Each s o l d i e r is to know grades A B C D."),
+      at(72, 250, "Each s o l d i e r is to know grades A B C D. It is a 1 week course."),
     ];
     const { kept } = await read("a.pdf", pdfOf([[...page, ...letters]]));
     expect(kept).toEqual([
       "The commander approves the plan.",
-      "Each soldier is to know grades A B C D.",
+      "Each soldier is to know grades A B C D. It is a 1 week course.",
       "guard duty",
     ]);
   });
@@ -116,6 +116,15 @@ describe("a PDF", () => {
       at(280, 760, `Page ${n} of 5`),
     ]);
     expect((await read("a.pdf", pdfOf(pages))).kept.join(" ")).toBe([1, 2, 3, 4, 5].flatMap(lines).join(" "));
+  });
+
+  test("loses a header that is set close above the body, but not a sentence that every page repeats", async () => {
+    const rule = "Never cross the bridge with more than one vehicle at a time.";
+    const pages = [1, 2, 3, 4].map((n) =>
+      column(72, 72, ["Load Manual, Second Edition", rule, `Class ${n} applies.`]),
+    );
+    const text = (await read("a.pdf", pdfOf(pages))).kept.join(" ");
+    expect(text).toBe([1, 2, 3, 4].map((n) => `${rule} Class ${n} applies.`).join(" "));
   });
 
   test("that is a scan has no text, until OCR reads it", async () => {

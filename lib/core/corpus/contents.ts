@@ -46,9 +46,11 @@ export function markContents(all: Line[]): void {
     const last = lastEntry(lines, at);
     if (titled && /contents/i.test(line.text) && line.level === undefined && at < front)
       line.removed = "contents";
-    if (last < 0 || (!titled && !pointsForward(lines.slice(at, last + 1), lines.slice(last + 1)))) continue;
-    const label = DIVISION.test(lines[at - 1]?.text ?? "") ? 1 : 0;
-    for (const entry of lines.slice(at - label, last + 1)) entry.removed = "contents";
+    if (last < 0) continue;
+    if (titled || pointsForward(lines.slice(at, last + 1), lines.slice(last + 1, last + 50_000))) {
+      const label = DIVISION.test(lines[at - 1]?.text ?? "") ? 1 : 0;
+      for (const entry of lines.slice(at - label, last + 1)) entry.removed = "contents";
+    }
     at = last;
   }
 }

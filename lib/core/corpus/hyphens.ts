@@ -19,7 +19,8 @@ function countWords(lines: Line[]): Map<string, number> {
   return counts;
 }
 
-const SUFFIX = /^(?:able|age|ally|ance|ed|ing|ings|less|ment|ments|ness|ship|ships|ward|wards|wise)$/;
+/** Words in their own right that far more often end another. */
+const SUFFIX = /^(?:able|age|ally|ever|less|not|one|out|ships?|stand|thing|times|wards?|wise)$/;
 
 /** Mends words broken at a line's end. The document's own spelling elsewhere says if the hyphen stays. */
 export function wordMender(lines: Line[]): Joiner {

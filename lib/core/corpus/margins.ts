@@ -2,8 +2,9 @@ import { CAPTION, DIVISION } from "./headings";
 import { CELL, groupBy, type Line } from "./line";
 import { anyOf, wholly } from "./preset";
 
-/** A running line lies within this share of the page's height from its top or bottom. */
+/** Shares of the page's height: running lines lie within the first, and body text seldom within the second. */
 const MARGIN = 0.13;
+const RIM = 0.07;
 const MOST_LINES = 4;
 
 const NUMBER = `(?:${anyOf("pageLabel")}|(?:[a-z\\d]{1,2}[-–])?\\d{1,4}|[ivx]{1,6})`;
@@ -12,8 +13,11 @@ const NUMBER_AT_END = new RegExp(`\\bpage ${NUMBER}\\b|^${NUMBER} | ${NUMBER}$`,
 const BLANK_PAGE = wholly("blankPage");
 const BANNER = wholly("unrestricted");
 
+const isAtRim = (line: Line) => (line.edge ?? 1) < RIM;
+const heightOf = (line: Line) => Math.round((line.edge ?? 0) * 200);
+
 /** What stays the same from page to page, whichever side the page's number is on. */
-function constantPart(text: string): string {
+function constantPart({ text }: Line): string {
   if (DIVISION.test(text)) return text;
   const cells = text.split(CELL).filter((cell) => !PAGE_NUMBER.test(cell));
   return cells
@@ -35,58 +39,65 @@ function sidesOf(page: Line[]): Line[][] {
   ];
 }
 
+/** Of the outer lines of one side, those that come back, each with the share of the pages that it is on. */
+function repeatedLines(outer: Line[], pages: number): Map<Line, number> {
+  const repeated = new Map<Line, number>();
+  for (const [text, same] of groupBy(outer, constantPart)) {
+    const usual = same.find((line, at) => {
+      const level = same
+        .slice(at + 1, at + 5)
+        .filter((other) => other.page !== line.page && Math.abs(heightOf(other) - heightOf(line)) <= 4);
+      const runs = (same.length >= 3 || pages <= 3) && level.some((other) => other.page - line.page <= 2);
+      return text === "" || runs || (level.length > 0 && same.length >= pages / 4);
+    });
+    // A title page sets the same footer at a height of its own, and a chapter's own title is larger.
+    for (const line of same)
+      if (usual && (text === "" || Math.abs(line.size - usual.size) < 0.5))
+        repeated.set(line, same.length / pages);
+  }
+  // A short chapter's header appears once, but where the other headers do.
+  for (const level of groupBy(outer, heightOf).values()) {
+    const found = level.filter((line) => repeated.has(line)).length;
+    if (found >= 4 && found >= level.length / 2)
+      for (const line of level.filter(isAtRim)) repeated.set(line, 1);
+  }
+  return repeated;
+}
+
+/** Body text that happens to repeat stands as close to the next line as any other. */
+function isBodyText(line: Line, page: Line[], repeated: Map<Line, number>): boolean {
+  if (line.edge === undefined || isAtRim(line) || constantPart(line) === "") return false;
+  const isSentence = (line.text.match(/ \p{Ll}/gu)?.length ?? 0) >= 6;
+  if (!isSentence && (repeated.get(line) ?? 0) > 0.6) return false;
+  const others = page.filter(
+    (other) => other !== line && !other.removed && (isSentence || !repeated.has(other)),
+  );
+  return others.some(
+    (other) => other.size > 0.85 * line.size && Math.abs(other.y - line.y) < 1.5 * line.size,
+  );
+}
+
 /** Marks running headers and footers, page numbers, and the notice on a page left blank. */
 export function markMargins(lines: Line[]): void {
   const pages = [...groupBy(lines, (line) => line.page).values()];
   if (pages.length < 2 && lines[0]?.edge === undefined) return;
   const sides = pages.map(sidesOf);
-  const heightOf = (line: Line) => Math.round((line.edge ?? 0) * 200);
-  const repeated = new Set<Line>();
-  const running = new Set<Line>();
   for (const side of [0, 1]) {
-    const outer = sides.flatMap((page) => page[side] ?? []);
-    for (const [text, same] of groupBy(outer, (line) => constantPart(line.text))) {
-      for (const [at, line] of same.entries()) {
-        const near = same
-          .slice(Math.max(0, at - 4), at + 5)
-          .filter((other) => other.page !== line.page && Math.abs(heightOf(other) - heightOf(line)) <= 4);
-        const often = same.length >= 3 || pages.length <= 3;
-        const close = near.some((other) => Math.abs(other.page - line.page) <= 2);
-        if (text === "" || (often && close) || (near.length > 0 && same.length >= pages.length / 4))
-          repeated.add(line);
-      }
-      // A title page sets the same footer at a height of its own.
-      const usual = same.find((line) => repeated.has(line));
-      for (const line of same) if (usual && Math.abs(line.size - usual.size) < 0.5) repeated.add(line);
-    }
-    // A short chapter's header appears once, but where the other headers do.
-    for (const level of groupBy(outer, heightOf).values()) {
-      const found = level.filter((line) => repeated.has(line)).length;
-      if (found < 4 || found < 0.5 * level.length) continue;
-      for (const line of level) if (line.edge !== undefined && line.edge < 0.07) running.add(line);
-    }
-  }
-  for (const [at, page] of pages.entries()) {
-    for (const side of sides[at] ?? []) {
-      for (const line of side) {
-        const isBanner =
-          line.edge !== undefined && line.edge < 0.07 && BANNER.test(line.text.split(CELL)[0] ?? "");
-        if (!repeated.has(line) && !running.has(line) && !isBanner) break;
-        // Body text that happens to repeat stands as close to the next line as any other.
-        if (!running.has(line) && continuesIntoBody(line, page, repeated)) break;
+    const repeated = repeatedLines(
+      sides.flatMap((page) => page[side] ?? []),
+      pages.length,
+    );
+    for (const [at, page] of pages.entries()) {
+      for (const line of sides[at]?.[side] ?? []) {
+        const isBanner = isAtRim(line) && BANNER.test(line.text.split(CELL)[0] ?? "");
+        if (!isBanner && (!repeated.has(line) || isBodyText(line, page, repeated))) break;
         line.removed = "margin";
       }
     }
+  }
+  for (const page of pages) {
     const rest = page.filter((line) => !line.removed);
     if (rest.length <= 2)
       for (const line of rest) if (BLANK_PAGE.test(line.text)) line.removed = "blank-page";
   }
-}
-
-function continuesIntoBody(line: Line, page: Line[], repeated: Set<Line>): boolean {
-  if (line.edge === undefined || line.edge < 0.07 || constantPart(line.text) === "") return false;
-  return page.some(
-    (other) =>
-      !repeated.has(other) && other.size > 0.85 * line.size && Math.abs(other.y - line.y) < 1.5 * line.size,
-  );
 }

@@ -34,8 +34,9 @@ function letterGaps(words: Word[], gaps: number[], size: number): number[] {
       .join("");
     const inside = gaps.slice(index + 1, index + run.length);
     const usual = median(inside);
-    // A list such as "A B C D" or "1 2 3 4" is no word.
-    if (usual > 0.6 * size || (usual > 0.2 * size && !isSpelledOut(letters))) continue;
+    // Neither a list such as "A B C D" nor short words such as "is a 1" are one word.
+    const isEven = Math.min(...inside) > usual / 2;
+    if (usual > 0.6 * size || (usual > 0.2 * size && !(isEven && isSpelledOut(letters)))) continue;
     const spread = median(inside.map((gap) => Math.abs(gap - usual)));
     limits.fill(Math.max(0, usual) + 0.15 * size + 2 * spread, index + 1, index + run.length);
   }

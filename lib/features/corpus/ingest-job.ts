@@ -1,4 +1,4 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { storable } from "@/db/rows";
 import { corpora, corpusDocuments, corpusSources } from "@/db/schema/corpus";
@@ -47,6 +47,14 @@ async function ingest({ id, profile, ocr }: Corpus, document: Document, signal: 
   });
 }
 
+/** A command's PostgreSQL stops before it would do so itself, and without them searches scan every chunk. */
+async function refreshStatistics(): Promise<void> {
+  const [stale] = await db().execute(sql`
+    select 1 from pg_stat_user_tables
+    where relid = 'corpus_chunks'::regclass and n_mod_since_analyze > 5000 + n_live_tup / 10`);
+  if (stale) await db().execute(sql`analyze corpus_chunks, corpus_documents`);
+}
+
 async function step(corpusId: string, { signal, report, job }: StepContext) {
   const [corpus] = await db().select().from(corpora).where(eq(corpora.id, corpusId));
   if (!corpus) return "finished";
@@ -84,7 +92,9 @@ async function step(corpusId: string, { signal, report, job }: StepContext) {
   } finally {
     await db().transaction((tx) => settleCorpus(tx, corpusId));
   }
-  return documents.length > 0 ? "more" : "finished";
+  if (documents.length > 0) return "more";
+  await refreshStatistics();
+  return "finished";
 }
 
 export const ingestJob: JobKind = {

@@ -71,11 +71,14 @@ function unpack({ corpusId, path: name }: Source, fileId: string, signal: AbortS
 /** Turns a URL or a zip into documents that wait to be read. */
 export async function openSource(source: Source, signal: AbortSignal): Promise<void> {
   const { id, corpusId, path, fileId } = source;
+  let { stamp } = source;
   if (!fileId) await take(corpusId, path, blamed(download(path, signal), "The download broke off.", signal));
   else {
     await unpack(source, fileId, signal).catch(async (error) => {
       if (!(error instanceof Refusal)) throw error;
       await registerFailure(db(), corpusId, path, error.message);
+      // Without its stamp, the zip is tried again when it is next added.
+      stamp = null;
     });
   }
   await db().transaction(async (tx) => {
@@ -83,7 +86,7 @@ export async function openSource(source: Source, signal: AbortSignal): Promise<v
       eq(corpusSources.id, id),
       sql`${corpusSources.stamp} is not distinct from ${source.stamp}`,
     );
-    await tx.update(corpusSources).set({ state: "read", fileId: null }).where(same);
+    await tx.update(corpusSources).set({ state: "read", fileId: null, stamp }).where(same);
     if (fileId) await deleteFile(tx, fileId);
   });
 }

@@ -60,7 +60,7 @@ async function storeChunks(tx: Database, corpusId: string, documentId: number, c
 /** Stores what was read from a document, or the reason why nothing could be. */
 export async function storeDocument(
   tx: Database,
-  { id, corpusId, decision }: typeof corpusDocuments.$inferSelect,
+  { id, corpusId, ...before }: typeof corpusDocuments.$inferSelect,
   read: ReadDocument | { failure: string },
 ): Promise<void> {
   const itself = eq(corpusDocuments.id, id);
@@ -74,11 +74,13 @@ export async function storeDocument(
     return storeChunks(tx, corpusId, id, []);
   }
   const { facts, signature, chunks } = read;
+  // A marking that OCR has only now brought to light was never released.
+  const decision = facts.marking && !before.marking && before.decision === "use" ? null : before.decision;
   const usual = facts.marking && !decision ? "held" : "ready";
   const status = facts.failure ? "failed" : decision === "exclude" ? "excluded" : usual;
   await tx
     .update(corpusDocuments)
-    .set({ ...facts, status, signature: Buffer.from(signature.buffer) })
+    .set({ ...facts, status, decision, signature: Buffer.from(signature.buffer) })
     .where(itself);
   const blocks = Buffer.from(read.blocks);
   await tx
