@@ -13,6 +13,7 @@ export function htmlLines(html: string): Extraction {
   const lines: Line[] = [];
   const open: {
     name: string;
+    heading?: string;
     unseen: boolean;
     margin: boolean;
     inArticle: boolean;
@@ -25,10 +26,10 @@ export function htmlLines(html: string): Extraction {
   let title: string | undefined;
 
   function endParagraph(): void {
-    const own = text.replace(/(?:\s*\|)+\s*$/, "").trim();
+    const own = text.trim().replace(/ \|$/, "");
     text = "";
     if (!own) return;
-    const heading = open.findLast(({ name }) => /^(?:h[1-6]|title)$/.test(name))?.name;
+    const heading = open.at(-1)?.heading;
     const level = heading ? Number(heading[1]) : undefined;
     const removed = open.at(-1)?.margin ? "margin" : undefined;
     if (heading === "title") title ??= own;
@@ -57,6 +58,7 @@ export function htmlLines(html: string): Extraction {
         (/^(?:header|footer)$/.test(name) && !parent?.inArticle);
       open.push({
         name,
+        heading: /^(?:h[1-6]|title)$/.test(name) ? name : parent?.heading,
         unseen: parent?.unseen || UNSEEN.test(name) || hidden !== undefined,
         margin: (parent?.margin || frames) && name !== "h1",
         inArticle: parent?.inArticle || /^(?:article|main|section)$/.test(name),

@@ -51,9 +51,9 @@ describe("a PDF", () => {
     expect(chunks.at(-2).text).toContain(
       "records all of its maintenance in the log that every U.S. Army unit is required to keep under AR 381–20. A long-range plan follows from the log, and the staff then reviews this long-range plan.\nThe engineer closes a bridge that has failed its inspection until such time as the repairs are complete.",
     );
-    expect(chunks.at(-2).lastPage).toBe(4);
+    expect(chunks.at(-2)).toMatchObject({ firstPage: 3, lastPage: 4 });
     expect(chunks.at(-1)).toMatchObject({
-      heading: expect.stringMatching(/Chapter 1 Duties > 1–2. Reports$/),
+      heading: "Chapter 1 Duties > 1–2. Reports",
       firstPage: 4,
     });
     expect(new Set(blocks.map((block) => block.removed))).toEqual(

@@ -1,6 +1,7 @@
 import { type Block, estimateTokens } from "./document";
+import { CHAPTER } from "./headings";
 
-/** In characters: a chunk is filled to about 400 tokens, and one under 75 takes in the next section too. */
+/** In characters: a chunk is filled to about 400 tokens, and one under 75 takes in a sibling section too. */
 const FULL = 1600;
 const TOO_SHORT = 300;
 
@@ -52,11 +53,18 @@ export function toChunks(blocks: Block[]): NewChunk[] {
   const chunks: Omit<NewChunk, "tokens">[] = [];
   let above: Block[] = [];
   let waiting: Block[] = [];
+  let climbed = false;
   for (const block of blocks) {
     if (block.removed) continue;
     const { level } = block;
     if (level !== undefined && block.text.length <= TOO_SHORT && waiting.length < 8) {
-      above = [...above.filter((heading) => (heading.level ?? 0) < level), block];
+      // A cover's large type does not make it the parent of every chapter.
+      const opens = CHAPTER.test(block.text) || /^1\. /.test(block.text);
+      const parents = above.filter(
+        (heading) => (heading.level ?? 0) < level && (!opens || CHAPTER.test(heading.text)),
+      );
+      climbed ||= CHAPTER.test(block.text) || parents.length < above.length - 1;
+      above = [...parents, block];
       waiting.push(block);
       continue;
     }
@@ -65,7 +73,7 @@ export function toChunks(blocks: Block[]): NewChunk[] {
       const last = chunks.at(-1);
       const fits =
         last && last.text.length + text.length <= FULL + (last.text.length < TOO_SHORT ? TOO_SHORT : 0);
-      if (last && fits && (waiting.length === 0 || last.text.length < TOO_SHORT)) {
+      if (last && fits && !climbed && (waiting.length === 0 || last.text.length < TOO_SHORT)) {
         last.text += `\n${text}`;
         last.lastPage = part.lastPage;
       } else {
@@ -73,6 +81,7 @@ export function toChunks(blocks: Block[]): NewChunk[] {
         chunks.push({ ...part, heading, text, firstPage: waiting[0]?.page ?? part.firstPage });
       }
       waiting = [];
+      climbed = false;
     }
   }
   return chunks.map((chunk) => ({ ...chunk, tokens: estimateTokens(chunk.text) }));

@@ -1,7 +1,7 @@
 import { CELL, groupBy, type Line } from "./line";
 import { anyOf, wholly } from "./preset";
 
-const CHAPTER = new RegExp(`^${anyOf("chapter")}(?:$|[.:]? ?[—–-]? (?=\\p{Lu}))`, "iu");
+export const CHAPTER = new RegExp(`^${anyOf("chapter")}(?:$|[.:]? ?[—–-]? (?=\\p{Lu}))`, "iu");
 const SECTION = new RegExp(`^${anyOf("section")}(?:$|[.:]? ?[—–-]? (?=\\p{Lu}))`, "iu");
 const NUMBERED = /^(?:[A-Z\d]{1,2}[-–]\d{1,3}\.|\d{1,2}(?:\.\d{1,2})+\.?) \p{Lu}/u;
 export const PART = wholly("part", "contents", "references", "acknowledgments", "index");
