@@ -35,14 +35,14 @@ export function readPair({ text, cutOff }: Generation): Pair | "cut_off" | "form
 
 /** The word opens a line or follows "Verdict:", and is not the start of a sentence such as "Pass only if". */
 const VERDICT = /(?:^ ?|\bverdict(?: is)? ?:? ?)(pass|fail)(?:e[ds])? ?(?=$|[.!:,;(–—-])/gim;
-const ECHOED_FORM = /\b(pass|fail) ?(?:or|\/|,) ?(?:pass|fail)\b/i;
+const ECHOED_FORM = /\b(pass|fail) ?(?:or|\/|,) ?(?:verdict: ?)?(?:pass|fail)\b/i;
 
 /** Null unless the judge plainly said one thing. A pass that was cut off might have been taken back. */
 export function readVerdict({ text, cutOff }: Generation): { passed: boolean; reason: string } | null {
   const plain = text.replace(/[*_#`"\r]/g, "").replace(/[ \t]+/g, " ");
   const said = new Set([...plain.matchAll(VERDICT)].map(([, word]) => word?.toLowerCase()));
   const passed = said.has("pass");
-  if (said.size !== 1 || (passed && (cutOff || ECHOED_FORM.test(plain)))) return null;
+  if (said.size !== 1 || ECHOED_FORM.test(plain) || (passed && cutOff)) return null;
   const reason = plain
     .replace(VERDICT, "")
     .replace(/\b(?:reason|verdict):/gi, "")

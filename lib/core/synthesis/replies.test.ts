@@ -39,6 +39,7 @@ test.each([
   ["FAIL - it is wrong", false],
   ["Verdict: PASS or FAIL", undefined],
   ["Verdict: PASS/FAIL", undefined],
+  ['End with "Verdict: FAIL" or "Verdict: PASS".', undefined],
   ["Verdict: not PASS", undefined],
   ["Verdict: PASS\nVerdict: FAIL", undefined],
   ["Pass the pair only if all of these hold", undefined],

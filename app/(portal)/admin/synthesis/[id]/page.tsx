@@ -16,7 +16,8 @@ export default async function SynthesisPage({ params }: { params: Promise<{ id: 
       <Card title="Settings">
         <Facts
           facts={{
-            Corpus: `${set.corpus.name}, ${figure(set.chunks)} chunks`,
+            Corpus: set.corpus.name,
+            Chunks: figure(set.chunks),
             Publications: set.types.join(", ") || "All types",
             Target: set.target && `${figure(set.target)} pairs`,
             Generator: set.generator?.name,
