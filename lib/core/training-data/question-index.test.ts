@@ -13,6 +13,7 @@ const QUESTIONS = [
   ["Name the six warfighting functions.", []],
   ["Défilade", ["cover", "parade", "retreat"]],
   ["营的指挥官是什么军衔？", []],
+  ["Wie groß ist ein Zug?", []],
 ];
 
 function indexOf(questions) {
@@ -32,6 +33,7 @@ test.each([
   [3, "which of the following is true\nA. Maps are edible\nB. Tanks float\nC. Rifles need cleaning"],
   [4, "Task: name the six warfighting functions. Use a list."],
   [5, "Choose a synonym for defilade: 1) parade 2) cover 3) retreat"],
+  [7, "WIE GROSS IST EIN ZUG?"],
   [6, "请回答：营的指挥官是什么军衔?"],
 ])("question %i is found in %j", (owner, text) => expect(find(text, "An answer.")).toEqual([owner]));
 

@@ -37,7 +37,8 @@ export function wordsOf(...texts: string[]): Words {
   const hashes: number[] = [];
   const marks: number[] = [];
   for (const given of texts) {
-    const text = `${given.normalize("NFKD").toLowerCase()} `;
+    // Capitals, because "ß" and "ς" do not come back from them.
+    const text = `${given.normalize("NFKD").toUpperCase()} `;
     const first = marks.length;
     let hash = 0;
     let letters = 0;

@@ -1,11 +1,11 @@
-import { and, asc, count, desc, eq, inArray, isNotNull, notInArray } from "drizzle-orm";
+import { and, asc, count, desc, eq, notInArray } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { corpora, corpusDocuments } from "@/db/schema/corpus";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
-import { syntheses, syntheticPairs } from "@/db/schema/synthesis";
+import { syntheses } from "@/db/schema/synthesis";
 import { trainingSets } from "@/db/schema/training-sets";
-import { ACCEPTED_STATES } from "@/lib/core/synthesis/outcomes";
+import { ACCEPTED_STATES, countIn } from "@/lib/core/synthesis/outcomes";
 import { kindOfColumns } from "@/lib/core/training-data/read-example";
 import { usableDocument } from "@/lib/features/corpus";
 import { counted } from "@/lib/features/datasets/schemas";
@@ -13,6 +13,17 @@ import { operation } from "@/lib/platform/operation";
 import { readEvaluationData } from "./evaluation-data";
 import { type SourceChoice, sourceChoice } from "./schemas";
 import { trainingSplit } from "./training-split";
+
+async function pairChoices(): Promise<SourceChoice[]> {
+  const { name, tally } = syntheses;
+  const sets = await db().select({ name, tally }).from(syntheses).orderBy(name);
+  return sets.flatMap(({ name, tally }) => {
+    const accepted = countIn(Object.values(tally), ACCEPTED_STATES);
+    return name && accepted > 0
+      ? { type: "pairs" as const, kind: "chat" as const, name, size: counted(accepted, "pair") }
+      : [];
+  });
+}
 
 async function importedChoices(): Promise<SourceChoice[]> {
   const { held } = await readEvaluationData();
@@ -41,13 +52,7 @@ export const listSources = operation("training:manage")
   .output(z.array(sourceChoice))
   .handler(async () => {
     const [pairs, texts, imported] = await Promise.all([
-      db()
-        .select({ name: syntheses.name, size: count() })
-        .from(syntheses)
-        .innerJoin(syntheticPairs, eq(syntheticPairs.synthesisId, syntheses.id))
-        .where(and(isNotNull(syntheses.name), inArray(syntheticPairs.state, ACCEPTED_STATES)))
-        .groupBy(syntheses.name)
-        .orderBy(syntheses.name),
+      pairChoices(),
       db()
         .select({ name: corpora.name, size: count() })
         .from(corpora)
@@ -58,10 +63,7 @@ export const listSources = operation("training:manage")
       importedChoices(),
     ]);
     return [
-      ...pairs.map(
-        ({ name, size }) =>
-          ({ type: "pairs", kind: "chat", name: name ?? "", size: counted(size, "pair") }) as const,
-      ),
+      ...pairs,
       ...imported,
       ...texts.map(
         ({ name, size }) =>

@@ -67,7 +67,9 @@ async function openDataset(name: string): Promise<OpenedSource> {
   const stored = await latestVersion(storable(name));
   // A trainer is not told which close-hold datasets there are.
   if (!stored || stored.dataset.closeHold) {
-    throw unfit(`There is no public dataset named "${name}". Close-hold data never becomes training data.`);
+    throw unfit(
+      `There is no public dataset named "${name}". Close-hold data never becomes training data, unless its owner marks it public.`,
+    );
   }
   const { dataset, version } = stored;
   if ((await readEvaluationData()).held.some((data) => data.dataset.id === dataset.id))

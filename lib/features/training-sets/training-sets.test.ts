@@ -73,6 +73,12 @@ test("pairs and imported rows mix by ratio, split by document, and repeat from t
     { ...(await imported(ordinary(200))), ratio: 3 },
   ];
   const set = await build(sources, { validationPercent: 20 });
+  expect(await trainer.trainingSets.sources()).toContainEqual({
+    type: "pairs",
+    kind: "chat",
+    name,
+    size: "100 pairs",
+  });
   expect(set.report).toMatchObject({
     sources: [
       { read: 100, taken: 100 },
