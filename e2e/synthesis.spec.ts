@@ -62,5 +62,10 @@ test("a trainer tries prompts, generates pairs and reviews them", async ({ page 
     "completion",
   ]);
   expect(exported[0].answer).toBe("Each rifle is inspected.");
+
+  const prompts = path.join(portal.home, "prompts.yaml");
+  writeFileSync(prompts, (await portal.cli("pairs", "prompts")).replace("specialist term", "word"));
+  const trial = await portal.cli("synthesize", "arms", "--model", "writer", "--prompts", prompts, "--try");
+  expect(trial).toContain("would give about 6 pairs from 10 calls");
   await server.close();
 });

@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { messageOf, Refusal } from "@/lib/core/errors";
+import { Refusal } from "@/lib/core/errors";
 import { CATEGORIES, type Category } from "@/lib/core/synthesis/categories";
-import { PRESETS, type PresetName } from "@/lib/core/synthesis/presets";
 import type { TrialRequest } from "@/lib/features/synthesis/schemas";
 import type { Api } from "@/lib/router";
 import { modelAdopter } from "./adopt-models";
@@ -19,20 +18,6 @@ export interface SynthesisFlags
 }
 
 const usage = (message: string) => new Refusal("invalid", message);
-
-export async function printPrompts(preset: PresetName): Promise<void> {
-  const { stringify } = await import("yaml");
-  process.stdout.write(stringify(PRESETS[preset].recipe.prompts, { lineWidth: 0, blockQuote: "literal" }));
-}
-
-async function readPrompts(file: string): Promise<TrialRequest["prompts"]> {
-  const { parse } = await import("yaml");
-  try {
-    return parse(fs.readFileSync(file, "utf8"));
-  } catch (error) {
-    throw usage(`--prompts ${file} cannot be read: ${messageOf(error)}`);
-  }
-}
 
 function categoryNamed(name: string): Category {
   const category = CATEGORIES.find((one) => one === name.trim().toLowerCase());
@@ -60,7 +45,7 @@ export async function requestFrom(corpus: string, flags: SynthesisFlags, api: Ap
   return {
     ...{ corpus, target, attempts, maxTokens, preset, types: flags.type },
     categories: flags.category?.flatMap((names) => names.split(",")).map(categoryNamed),
-    prompts: flags.prompts ? await readPrompts(flags.prompts) : undefined,
+    prompts: flags.prompts ? (await import("./prompt-file")).readPrompts(flags.prompts) : undefined,
     generator: local
       ? await adopt.local(local)
       : model && (await adopt.at(url, model, process.env.MILBENCH_API_KEY)),

@@ -59,5 +59,5 @@ export function addSynthesisCommands(program: Command): void {
     .command("prompts")
     .description("print a preset's prompts as YAML, to edit for --prompts")
     .addOption(preset())
-    .action(async (flags) => (await import("@/scripts/cli/synthesis-request")).printPrompts(flags.preset));
+    .action(async (flags) => (await import("@/scripts/cli/prompt-file")).printPrompts(flags.preset));
 }
