@@ -113,8 +113,10 @@ export const contamination: Benchmark = async (settings) => {
   };
   const findings: Finding[] = [];
   for (const [what, rows] of Object.entries(trials)) {
-    const { caught, gated } = await build(`trial-${findings.length}`, rows);
-    findings.push({ what, measured: `${figure(caught)} of ${figure(gated)} removed` });
+    // A set cannot be empty, so each has one row that stays.
+    const spare = Object.fromEntries(Object.keys(rows[0] ?? {}).map((column) => [column, "Spare"]));
+    const { caught, gated } = await build(`trial-${findings.length}`, [spare, ...rows]);
+    findings.push({ what, measured: `${figure(caught)} of ${figure(gated - 1)} removed` });
   }
   return findings;
 };

@@ -37,7 +37,7 @@ function mixRows({ sources, seed, validationPercent }: Recipe, usable: CleanRow[
   const validates = ({ group }: CleanRow) => (group >= 0 ? ofDocuments : ofPrompts)?.has(group);
   const notes = sources.flatMap(({ name, count = 1 }, place) => {
     const left = usable[place]?.length ?? 0;
-    return left < count ? `"${name}" has only ${counted(left, "row")} left after the checks.` : [];
+    return left < count ? `"${name}" has ${counted(left, "row")} left after the checks.` : [];
   });
   if (validationPercent > 0 && documents.length > 0 && ofDocuments?.size === 0)
     notes.push("There is only one document, so none of it was set aside for validation.");

@@ -5,7 +5,7 @@ import { corpora, corpusDocuments } from "@/db/schema/corpus";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
 import { syntheses } from "@/db/schema/synthesis";
 import { trainingSets } from "@/db/schema/training-sets";
-import { ACCEPTED_STATES, countIn } from "@/lib/core/synthesis/outcomes";
+import { acceptedIn } from "@/lib/core/synthesis/outcomes";
 import { kindOfColumns } from "@/lib/core/training-data/read-example";
 import { usableDocument } from "@/lib/features/corpus";
 import { counted } from "@/lib/features/datasets/schemas";
@@ -18,7 +18,7 @@ async function pairChoices(): Promise<SourceChoice[]> {
   const { name, tally } = syntheses;
   const sets = await db().select({ name, tally }).from(syntheses).orderBy(name);
   return sets.flatMap(({ name, tally }) => {
-    const accepted = countIn(Object.values(tally), ACCEPTED_STATES);
+    const accepted = acceptedIn(tally);
     return name && accepted > 0
       ? { type: "pairs" as const, kind: "chat" as const, name, size: counted(accepted, "pair") }
       : [];
