@@ -7,7 +7,7 @@ const LINE_END_HYPHEN = 2;
 type Rectangle = [left: number, top: number, right: number, bottom: number];
 
 /** A rectangle as seen by a reader who has turned the page so that its text runs left to right. */
-function upright([left, top, right, bottom]: Rectangle, [a = 1, b = 0]: Iterable<number>): Rectangle {
+function upright([left, top, right, bottom]: Rectangle, [a = 1, b = 0]: number[]): Rectangle {
   if (Math.abs(a) >= Math.abs(b)) return a >= 0 ? [left, -top, right, -bottom] : [-right, bottom, -left, top];
   return b > 0 ? [bottom, left, top, right] : [-top, -right, -bottom, -left];
 }

@@ -26,7 +26,8 @@ function takeThread(): Worker {
     thread.ref();
     return thread;
   }
-  const resourceLimits = { maxOldGenerationSizeMb: LIMITS.megabytes };
+  // With twice the usual room for young objects, fewer of them live long enough to be copied.
+  const resourceLimits = { maxOldGenerationSizeMb: LIMITS.megabytes, maxYoungGenerationSizeMb: 96 };
   return new Worker(threadSource("document-reader"), { eval: true, resourceLimits, execArgv: [] });
 }
 

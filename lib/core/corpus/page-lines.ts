@@ -21,7 +21,10 @@ const sameRow = (a: Box, b: Box) => Math.abs(a.y - b.y) < 0.6 * Math.max(a.size,
 
 const gapsOf = (words: Word[]) => words.map((word, at) => word.x - (words[at - 1]?.right ?? word.x));
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+function median(values: number[]): number {
+  const isUniform = values.every((value) => value === values[0]);
+  return (isUniform ? values : new Float32Array(values).sort())[values.length >> 1] ?? 0;
+}
 
 /** For each word, the widest gap before it that is no space. Text justified by spacing its letters has wide ones. */
 function letterGaps(words: Word[], gaps: number[], size: number): number[] {
