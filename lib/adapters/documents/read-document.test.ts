@@ -62,6 +62,10 @@ describe("a PDF", () => {
     expect(facts.kept.join("\n")).not.toMatch(/•|UNCLASSIFIED|\.\.\.|Publishing/);
   });
 
+  test("has a chunk for a cover that is all headings", async () => {
+    expect((await read("a.pdf", regulation())).chunks.map((chunk) => chunk.firstPage)).toEqual([1, 3, 4]);
+  });
+
   test("keeps more, in lower case, under the paper's profiles", async () => {
     const text = async (profile) => (await read("a.pdf", regulation(), { profile })).kept.join(" ");
     const [first, second] = [await text("traclm-v1"), await text("traclm-v2")];

@@ -58,11 +58,16 @@ export function toChunks(blocks: Block[]): NewChunk[] {
     if (block.removed) continue;
     const { level } = block;
     if (level !== undefined && block.text.length <= TOO_SHORT && waiting.length < 8) {
-      // A cover's large type does not make it the parent of every chapter.
+      // A cover's large type does not make it the parent of every chapter, nor part of the first.
       const opens = CHAPTER.test(block.text) || /^1\. /.test(block.text);
       const parents = above.filter(
         (heading) => (heading.level ?? 0) < level && (!opens || CHAPTER.test(heading.text)),
       );
+      const [first, last] = [waiting[0], waiting.at(-1)];
+      if (CHAPTER.test(block.text) && first && last && !parents.includes(first)) {
+        const text = waiting.splice(0).map((heading) => heading.text);
+        chunks.push({ heading: "", firstPage: first.page, lastPage: last.page, text: text.join("\n") });
+      }
       climbed ||= CHAPTER.test(block.text) || parents.length < above.length - 1;
       above = [...parents, block];
       waiting.push(block);

@@ -11,7 +11,7 @@ export function BlockList({ document: { blocks, pages } }: { document: DocumentV
         const turned = before?.page !== page;
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: a block is its place
-          <div key={place} className="grid gap-x-4 md:grid-cols-[4rem_minmax(0,48rem)_auto]">
+          <div key={place} className="grid gap-x-4 md:grid-cols-[4rem_minmax(0,48rem)_12rem]">
             <span className="text-muted text-xs leading-5">{pages && turned && `Page ${page}`}</span>
             {removed ? (
               <del className="wrap-anywhere whitespace-pre-line rounded bg-bad-soft px-2 py-0.5 text-muted no-underline">
