@@ -28,6 +28,7 @@ function ImportForm({ close }: { close: () => void }) {
     <Form action={uploadAndImport} onSuccess={({ id }) => setJobId(id)}>
       <TextField
         label="File"
+        className="[&_input]:file:mr-3 [&_input]:file:font-medium [&_input]:file:text-brand"
         name="file"
         type="file"
         required
