@@ -59,7 +59,7 @@ test("a trainer takes a folder to a reviewed, searched and exported corpus", asy
     .first()
     .getByRole("link", { name: /AR 999-2.*page 3/ })
     .click();
-  await expect(page.getByText("until such time as the repairs are complete.")).toBeVisible();
+  await expect(page.getByText(/^The engineer closes a depot .* the repairs are complete\.$/)).toBeVisible();
   await page.getByRole("link", { name: /^References \(/ }).click();
   await expect(page.getByText("Removed: references")).toHaveCount(1);
   await expect(page.getByRole("deletion").last()).toHaveText("AR 25–30, Publishing Program");
