@@ -1,10 +1,24 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { build } from "esbuild";
+import { build, type Metafile } from "esbuild";
+
+const READ_THROUGH_DEFAULT = ["chardet", "iconv-lite", "picomatch"];
+
+/** Once bundled, a CommonJS package that is imported on demand has no named exports, which tests of the source miss. */
+function checkLateImports({ inputs }: Metafile): void {
+  for (const [file, { imports }] of Object.entries(inputs)) {
+    if (file.includes("node_modules/")) continue;
+    for (const { kind, path, original = path } of imports) {
+      if (kind !== "dynamic-import" || inputs[path]?.format !== "cjs") continue;
+      if (!READ_THROUGH_DEFAULT.includes(original))
+        throw new Error(`${file}: import "${original}" statically.`);
+    }
+  }
+}
 
 async function buildCommands(): Promise<void> {
   fs.rmSync("dist/chunks", { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     entryPoints: {
       cli: "scripts/cli/main.ts",
       worker: "scripts/worker.ts",
@@ -18,6 +32,7 @@ async function buildCommands(): Promise<void> {
     format: "esm",
     platform: "node",
     target: "node20",
+    mainFields: ["module", "main"],
     minifySyntax: true,
     external: ["node-llama-cpp", "@hyzyla/pdfium", "tesseract.js", "pg-native"],
     // Bundled CommonJS packages still require Node's own modules.
@@ -25,7 +40,9 @@ async function buildCommands(): Promise<void> {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
     logLevel: "warning",
+    metafile: true,
   });
+  checkLateImports(metafile);
 }
 
 function buildPortal(): void {

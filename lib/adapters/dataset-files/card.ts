@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { parse } from "yaml";
 import { z } from "zod";
 import { Refusal } from "@/lib/core/errors";
 import { chooseSubset, inferSplits, isDataFile, type SplitPaths } from "./infer-splits";
@@ -28,10 +29,9 @@ export function matching(paths: string[], patterns: string[]): string[] {
 }
 
 /** The front matter of a README, parsed. */
-export async function frontMatter(source: string, readme: string): Promise<unknown> {
+export function frontMatter(source: string, readme: string): unknown {
   const yaml = /^\s*---\r?\n(.*?)\r?\n---/s.exec(readme)?.[1];
   if (!yaml) return undefined;
-  const { parse } = await import("yaml");
   try {
     return parse(yaml, { uniqueKeys: false, logLevel: "error" });
   } catch (error) {

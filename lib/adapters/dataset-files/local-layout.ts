@@ -57,7 +57,7 @@ async function splitPaths(folder: Folder, subset: string | undefined): Promise<S
     return { ...inferred, unreadFiles: [...(inferred.unreadFiles ?? []), ...exams] };
   }
   const { frontMatter, splitsByCard } = await import("./card");
-  return splitsByCard(name, await frontMatter(name, readme), paths, subset);
+  return splitsByCard(name, frontMatter(name, readme), paths, subset);
 }
 
 async function folderLayout(folder: Folder, subset: string | undefined): Promise<Layout> {
