@@ -1,4 +1,12 @@
-import { type AnyPgColumn, boolean, doublePrecision, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import {
+  type AnyPgColumn,
+  boolean,
+  doublePrecision,
+  pgTable,
+  primaryKey,
+  text,
+  uuid,
+} from "drizzle-orm/pg-core";
 import { createdAt, jsonText, moment, randomId } from "@/db/columns";
 import type { TopToken } from "@/lib/core/inference/model";
 import type { ServerProfile } from "@/lib/core/inference/profile";

@@ -14,34 +14,36 @@ export const harnessCost: Benchmark = (settings) =>
     const samples = path.join(scratchFolder(), "samples.jsonl");
     await milbench(target, [...task, "--samples", samples], MMLU_QUESTIONS, usedHome);
 
-    const runs = { first: [] as Measured[], later: [] as Measured[], peer: [] as Measured[] };
+    const runs: Record<"fresh" | "unseen" | "stored" | "peer", Measured[]> = {
+      fresh: [],
+      unseen: [],
+      stored: [],
+      peer: [],
+    };
     for (let round = 0; round < settings.runs; round++) {
-      runs.first.push(await milbench(target, task, MMLU_QUESTIONS));
-      runs.later.push(await milbench(target, task, MMLU_QUESTIONS, usedHome));
+      runs.fresh.push(await milbench(target, task, MMLU_QUESTIONS));
+      const installed = scratchFolder();
+      await milbench(target, ["--task", "doctrine-sample", "--limit", "1"], 1, installed);
+      runs.unseen.push(await milbench(target, task, MMLU_QUESTIONS, installed));
+      runs.stored.push(await milbench(target, task, MMLU_QUESTIONS, usedHome));
       if (settings.lmEval)
         runs.peer.push(await lmEval(settings.lmEval, target, samples, { inFlight: 8, batch: 32 }));
     }
-    const first = median(runs.first);
-    const findings: Finding[] = [
-      {
-        what: "MilBench, empty data folder",
-        measured: timeAndMemory(first),
-        target: "under 400 MB",
-        met: first.megabytes < 400,
-      },
-      { what: "MilBench, task already stored", measured: timeAndMemory(median(runs.later)) },
-    ];
-    if (!settings.lmEval) return findings;
-    const peer = median(runs.peer);
-    const ratio = first.seconds / peer.seconds;
+    const peer = settings.lmEval ? median(runs.peer) : undefined;
+    function finding(what: string, measured: Measured[]): Finding {
+      const own = median(measured);
+      const ratio = peer && own.seconds / peer.seconds;
+      return {
+        what,
+        measured: `${timeAndMemory(own)}${ratio ? `, ${ratio.toFixed(2)} of lm-eval's time` : ""}`,
+        target: ratio ? "a third, and 400 MB" : "400 MB",
+        met: own.megabytes < 400 && (ratio ?? 0) <= 1 / 3,
+      };
+    }
     return [
-      ...findings,
-      { what: "lm-eval, tuned", measured: timeAndMemory(peer) },
-      {
-        what: "MilBench's time over lm-eval's",
-        measured: ratio.toFixed(2),
-        target: "a third",
-        met: ratio <= 1 / 3,
-      },
+      finding("MilBench, task already stored", runs.stored),
+      finding("MilBench, importing the task first", runs.unseen),
+      finding("MilBench, creating its database too", runs.fresh),
+      ...(peer ? [{ what: "lm-eval, tuned", measured: timeAndMemory(peer) }] : []),
     ];
   });

@@ -90,6 +90,10 @@ function explainFlags(
   }
 }
 
+async function loadEvaluator(): Promise<void> {
+  await (await import("@/lib/features/evaluations")).loadEvaluationJob();
+}
+
 export async function evaluate(flags: EvalFlags): Promise<void> {
   checkFlags(flags);
   await withApi(async (api, session) => {
@@ -109,5 +113,5 @@ export async function evaluate(flags: EvalFlags): Promise<void> {
     explain(evaluation);
     if (evaluation.status === "failed") throw jobFailure(evaluation.progress);
     if (evaluation.status !== "completed") process.exitCode = 1;
-  });
+  }, loadEvaluator);
 }

@@ -12,14 +12,21 @@ export interface OpenSession extends Session {
   close(): Promise<void>;
 }
 
-/** Gives a command its operations: in this process as the operator or, with MILBENCH_URL, over REST. */
+/**
+ * Gives a command its operations: in this process as the operator or, with MILBENCH_URL, over REST.
+ * `preload` loads code that the host's side will need, while its database starts.
+ */
 export async function withApi<Result>(
   work: (api: Api, session: Session) => Promise<Result>,
+  preload?: () => Promise<unknown>,
 ): Promise<Result> {
   const { openSession } = process.env.MILBENCH_URL
     ? await import("./remote-session")
     : await import("./host-session");
-  const session = await openSession();
+  const opening = openSession();
+  // The database's programs are launched first. A module that cannot load says so where it is used.
+  if (preload && !process.env.MILBENCH_URL) setTimeout(() => preload().catch(() => {}), 10);
+  const session = await opening;
   try {
     return await work(session.api, session);
   } finally {

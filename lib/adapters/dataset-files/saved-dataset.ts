@@ -21,7 +21,7 @@ export async function savedSplits(root: string, paths: string[]): Promise<SplitP
     );
   };
   const manifest = async <T>(name: string, schema: z.ZodType<T>): Promise<T> => {
-    const file = { path: join(root, present(name)), name };
+    const file = { path: join(/* turbopackIgnore: true */ root, present(name)), name };
     try {
       return schema.parse(JSON.parse(await readWholeText(file)));
     } catch (error) {

@@ -1,13 +1,14 @@
 import { and, eq, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { inKeyOrder } from "@/db/key-order";
+import { readAhead } from "@/db/read-ahead";
 import { runs } from "@/db/schema/evaluations";
 import type { AnswerState } from "@/lib/core/scoring/summary";
 import { createTally } from "@/lib/core/scoring/tally";
 import type { FoundRun } from "./runs";
 import { storeOutcomes } from "./stored-outcomes";
 
-const PAGE_SIZE = 10_000;
+const PAGE_SIZE = 4000;
 
 type Row = {
   position: number;
@@ -19,8 +20,7 @@ type Row = {
   details: string;
 };
 
-async function tallyAnswers({ run, task, promptSet }: FoundRun) {
-  const tally = createTally(task.definition.scoring, run.method, promptSet.shape);
+async function* answerPages(run: FoundRun["run"]): AsyncGenerator<Row[]> {
   for (let after = [-1, -1]; ; ) {
     const rows = await inKeyOrder(db(), (tx) =>
       tx.execute<Row>(sql`
@@ -32,14 +32,32 @@ async function tallyAnswers({ run, task, promptSet }: FoundRun) {
         where a.run_id = ${run.id} and (a.position, a.variant) > ${after}
         order by a.position, a.variant limit ${PAGE_SIZE}`),
     );
-    for (const row of rows) {
-      const { tags, passage, targets } = JSON.parse(row.details);
-      tally.add({ ...row, metrics: JSON.parse(row.metrics), tags, passage, targets });
-    }
+    yield rows;
     const last = rows.at(-1);
-    if (!last || rows.length < PAGE_SIZE) return tally;
+    if (!last || rows.length < PAGE_SIZE) return;
     after = [last.position, last.variant];
   }
+}
+
+async function tallyAnswers({ run, task, promptSet }: FoundRun) {
+  const tally = createTally(task.definition.scoring, run.method, promptSet.shape);
+  for await (const rows of readAhead(answerPages(run))) {
+    for (const { position, variant, subject, state, answer, metrics, details } of rows) {
+      const { tags, passage, targets } = JSON.parse(details);
+      tally.add({
+        position,
+        variant,
+        subject,
+        state,
+        answer,
+        metrics: JSON.parse(metrics),
+        tags,
+        passage,
+        targets,
+      });
+    }
+  }
+  return tally;
 }
 
 /** Scores a run from its stored answers. False if some are missing after all, as when errors were just cleared. */

@@ -1,4 +1,5 @@
 import type { Database } from "@/db/client";
+import { readAhead } from "@/db/read-ahead";
 import { Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import type { PromptPrefix, Question } from "@/lib/core/harness/question";
@@ -50,7 +51,8 @@ export async function* buildQuestions(
 ): AsyncGenerator<BuiltQuestion[]> {
   const options = await readBuildOptions(on, definition, version, shots);
   const build = guard(() => createQuestionBuilder(definition, { ...options, rotate }));
-  for await (const built of inSlices(readRows(on, version, definition.scoredSplit), build, guard)) {
+  const pages = readAhead(readRows(on, version, definition.scoredSplit));
+  for await (const built of inSlices(pages, build, guard)) {
     yield built.flat();
   }
 }

@@ -20,6 +20,7 @@ import type { Stage } from "@/lib/platform/jobs/job-kind";
 import { withLocks } from "@/lib/platform/locks";
 import { programPath } from "@/lib/platform/program";
 import { type DataLocation, hostSource, missingData, neededSplits } from "./data-location";
+import { remembered } from "./remember-rows";
 
 export interface Working {
   signal?: AbortSignal;
@@ -83,7 +84,8 @@ export function loadHostData(
   working: Working,
   { ownCopy = false } = {},
 ): Promise<StoredData> {
-  return withSplits(definition, source, neededSplits(definition), working, async (splits) => {
+  return withSplits(definition, source, neededSplits(definition), working, async (opened) => {
+    const splits = opened.map(remembered);
     const hash = await hashOf(splits, working.signal);
     const isPublic = eq(datasets.closeHold, false);
     const usable = closeHold ? or(isPublic, isNull(datasets.ownerId)) : isPublic;

@@ -61,6 +61,7 @@ async function ensurePromptSet(
   const write = createQuestionWriter(tx, id);
   const subjects = new Set<string>();
   let size = 0;
+  let writing: Promise<void> | undefined;
   for await (const built of buildQuestions(tx, definition, data.version, rendering)) {
     signal?.throwIfAborted();
     for (const { question } of built) {
@@ -68,9 +69,13 @@ async function ensurePromptSet(
       if (question.variant === 0) size++;
       if (question.subject && subjects.size <= SUBJECTS_LISTED) subjects.add(storable(question.subject));
     }
-    await write(built);
+    await writing;
+    // The next questions are rendered while these are stored. A failure is thrown by the next wait.
+    writing = write(built);
+    writing.catch(() => {});
     report?.({ stage: `Writing the prompts of ${definition.name}`, unit: "questions", done: size });
   }
+  await writing;
   if (size === 0)
     throw new Refusal("invalid", `The task "${definition.name}" has no questions. Check its row filter.`);
   const listed = subjects.size > SUBJECTS_LISTED ? [] : [...subjects].sort();

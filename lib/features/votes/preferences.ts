@@ -14,6 +14,7 @@ import {
   storeVersion,
 } from "@/lib/features/datasets";
 import { exportMarking, markedFileName } from "@/lib/features/settings";
+import { readTaskData } from "@/lib/features/tasks";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
@@ -74,8 +75,10 @@ export const buildPreferences = operation("preferences:build")
     z.object({ name: z.string().trim().min(1, "Enter a name.").max(120, "Use at most 120 characters.") }),
   )
   .output(preferenceVersion)
-  .handler(({ input, context: { actor } }) =>
-    db().transaction(async (tx) => {
+  .handler(async ({ input, context: { actor } }) => {
+    // A task finds its data by name, and a trainer must not be able to supply it.
+    const awaited = (await readTaskData()).wanted.includes(input.name);
+    return db().transaction(async (tx) => {
       if ((await tx.$count(preferencePairs)) === 0) {
         throw new Refusal(
           "conflict",
@@ -84,7 +87,7 @@ export const buildPreferences = operation("preferences:build")
       }
       const dataset = { name: storable(input.name), closeHold: false, ownerId: userIdOf(actor) };
       const [fresh] = await tx.insert(datasets).values(dataset).onConflictDoNothing().returning();
-      if (!fresh && !(await findVersion(and(eq(datasets.name, dataset.name), madeBy(actor)), tx))) {
+      if (fresh ? awaited : !(await findVersion(and(eq(datasets.name, dataset.name), madeBy(actor)), tx))) {
         throw new Refusal("conflict", "Another dataset has this name. Choose another.", {
           details: { field: "name" },
         });
@@ -94,8 +97,8 @@ export const buildPreferences = operation("preferences:build")
       const details = { version: stored.version, rows: stored.rows };
       await recordAudit(tx, actor, { action: "dataset.preferences", object: stored, details });
       return stored;
-    }),
-  );
+    });
+  });
 
 export const exportPreferences = operation("preferences:build")
   .route({

@@ -28,6 +28,7 @@ test("pairs come from votes on one and the same prompt and from corrections, for
     await chat.api.votes.correct({ id: chat.id, replyId: second.rows[1][1].id, correction });
   }
 
+  await expect(trainer.votes.buildPreferences({ name: "catb" })).rejects.toMatchObject({ code: "conflict" });
   const made = await trainer.votes.buildPreferences({ name: "pairs" });
   const opening = [
     { role: "system", content: "Be right." },
