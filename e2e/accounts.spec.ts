@@ -43,7 +43,22 @@ for (const [role, entries, barred] of [
     ["Home", "Leaderboard", "Evaluations", "Compare", "Chat", "Models", "Servers", "Tasks", "Datasets"],
     "/admin/users",
   ],
-  ["trainer", ["Home", "Leaderboard", "Evaluations", "Compare", "Chat", "Models", "Tasks"], "/datasets"],
+  [
+    "trainer",
+    [
+      "Home",
+      "Leaderboard",
+      "Evaluations",
+      "Compare",
+      "Chat",
+      "Models",
+      "Tasks",
+      "Corpora",
+      "Synthetic Q&A",
+      "Training sets",
+    ],
+    "/datasets",
+  ],
   ["admin", ["Home", "Models", "Servers", "Users", "Settings", "Audit log"], "/leaderboard"],
 ]) {
   test(`the ${role} role opens its own pages, and is refused another's`, async ({ page }) => {
