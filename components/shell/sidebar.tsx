@@ -16,7 +16,7 @@ export interface SidebarProps {
 }
 
 const ITEM =
-  "flex w-full items-center gap-3 rounded-lg px-3 py-2 font-medium hover:bg-subtle aria-[current]:bg-brand-soft aria-[current]:text-brand-strong";
+  "flex w-full items-center gap-3 rounded-lg px-3 py-2 font-medium lg:py-1.5 hover:bg-subtle aria-[current]:bg-brand-soft aria-[current]:text-brand-strong";
 
 /** A column beside the page on a laptop; a bar with a menu above it on a tablet. */
 export function Sidebar({ user, signOut }: SidebarProps) {
@@ -30,7 +30,7 @@ export function Sidebar({ user, signOut }: SidebarProps) {
     "aria-current": isCurrent(entry, pathname) ? ("page" as const) : undefined,
   });
   return (
-    <header className="flex shrink-0 flex-col border-b bg-surface lg:sticky lg:top-(--banner) lg:h-[calc(100dvh-2*var(--banner))] lg:w-56 lg:overflow-y-auto lg:border-r lg:border-b-0 print:hidden">
+    <header className="flex shrink-0 flex-col border-b bg-surface lg:sticky lg:top-(--banner) lg:h-[calc(100dvh-2*var(--banner))] lg:w-56 lg:border-r lg:border-b-0 print:hidden">
       <div className="flex h-16 shrink-0 items-center justify-between px-5">
         <Link href="/" prefetch={false} className="flex">
           <Logo />
@@ -45,8 +45,8 @@ export function Sidebar({ user, signOut }: SidebarProps) {
           Menu
         </Button>
       </div>
-      <div className={`${open ? "flex" : "hidden"} grow flex-col justify-between gap-4 lg:flex`}>
-        <nav aria-label="Main" className="grid gap-5 px-3 pt-1 sm:max-lg:grid-cols-3">
+      <div className={`${open ? "flex" : "hidden"} min-h-0 grow flex-col justify-between lg:flex`}>
+        <nav aria-label="Main" className="grid gap-4 px-3 pt-1 pb-3 lg:overflow-y-auto sm:max-lg:grid-cols-3">
           {navigationFor(user.roles).map(({ title, entries }) => (
             <div key={title ?? ""}>
               {title && <p className="px-3 pb-1.5 font-medium text-muted text-xs">{title}</p>}

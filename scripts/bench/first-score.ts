@@ -44,7 +44,7 @@ async function tryItNow(link: string): Promise<void> {
     await page.getByRole("button", { name: "Create account" }).click();
     await page.getByRole("button", { name: "Try SmolLM2-135M-Instruct" }).click();
     await page.getByText("Completed", { exact: true }).waitFor();
-    await page.getByRole("link", { name: /^Audit/ }).click();
+    await page.getByRole("link", { name: /^Audit SmolLM2/ }).click();
     await page.getByRole("article").first().waitFor();
   } finally {
     await browser.close();

@@ -17,9 +17,10 @@ export function RunOverview({ run }: { run: RunBrief }) {
           <p className="text-muted">{describeRun(run)}</p>
           <p className="text-muted text-xs">{run.methodReason}</p>
           {run.identities.length > 0 && (
-            <p className="wrap-anywhere text-muted text-xs">
-              Its servers reported: {run.identities.join("; ")}
-            </p>
+            <details className="wrap-anywhere text-muted text-xs">
+              <summary className="cursor-pointer py-1">The weights that its servers reported</summary>
+              {run.identities.join("; ")}
+            </details>
           )}
           <RunWarnings run={run} />
         </div>
