@@ -58,7 +58,11 @@ export function SubjectHeatMap({
                 Subject
               </th>
               {heatMap.models.map(({ id, name }) => (
-                <th key={id} scope="col" className="wrap-anywhere min-w-20 px-1 py-2 text-center align-bottom">
+                <th
+                  key={id}
+                  scope="col"
+                  className="wrap-anywhere min-w-20 px-1 py-2 text-center align-bottom"
+                >
                   {name}
                 </th>
               ))}
