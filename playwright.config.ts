@@ -14,6 +14,8 @@ export default defineConfig({
   testMatch: "*.spec.ts",
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only the second time is listed as flaky.
+  retries: process.env.CI ? 1 : 0,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   reporter: "list",

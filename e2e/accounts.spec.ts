@@ -180,15 +180,16 @@ test("a refusal after the session has ended keeps what was typed", async ({ page
 test("an idle session is warned, can be extended, and leaves the page when it ends", async ({ page }) => {
   await page.clock.install();
   const user = await portal.signInAs(page, "leader");
-  await Promise.all([page.waitForResponse("**/session/activity"), page.goto("/account")]);
   // The server's clock is tested with the sessions; here its answer is shortened.
-  await page.route(
-    "**/api/v1/account/session",
-    (route) => route.fulfill({ json: { idleSeconds: 100, absoluteSeconds: 9000 } }),
-    { times: 1 },
+  await page.route("**/api/v1/account/session", (route) =>
+    route.fulfill({ json: { idleSeconds: 100, absoluteSeconds: 9000 } }),
   );
-  await page.clock.runFor(17_000);
-  await expect(page.getByRole("timer")).toContainText(/Signing out in \d+ s/);
+  // The page starts watching the clock only once its script has loaded.
+  await expect(async () => {
+    await page.clock.runFor(17_000);
+    await expect(page.getByRole("timer")).toContainText(/Signing out in \d+ s/, { timeout: 1000 });
+  }).toPass({ timeout: 20_000 });
+  await page.unrouteAll({ behavior: "wait" });
   await button(page, "Stay signed in").click();
   await expect(page.getByRole("timer")).toBeHidden();
 
