@@ -26,8 +26,6 @@ export interface HubFaults {
   pageFromStorage?: boolean;
 }
 
-export type HubServer = Awaited<ReturnType<typeof startHubServer>>;
-
 const LARGE_FILE = /\.(parquet|arrow|safetensors|gguf|bin|gz)$/;
 const API_ROUTE = /^\/api\/((?:datasets|models)\/.+?)\/(revision|tree)\/([^/]+)\/?(.*)$/;
 const FILE_ROUTE = /^\/(.+?)\/(resolve)\/([^/]+)\/(.+)$/;

@@ -56,8 +56,6 @@ export interface Fault {
   headers?: Record<string, string>;
 }
 
-export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
-
 const RUNS_THE_MODEL = /(completions|generate|chat|score)$/;
 
 /** A test server in one family's dialect, with that family's traps. */

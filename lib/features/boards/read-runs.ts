@@ -8,12 +8,11 @@ import { models } from "@/db/schema/models";
 import { promptSets, taskVersions } from "@/db/schema/tasks";
 import { type Actor, can } from "@/lib/core/access/actor";
 import { hasDatasetRight } from "@/lib/features/datasets";
+import { mayFollow } from "@/lib/features/evaluations";
 
 function mayAudit(viewer: Actor): SQL {
   if (!can(viewer, "answers:view")) return sql`false`;
-  const own =
-    viewer.kind === "user" && !can(viewer, "evaluations:all") ? eq(jobs.createdBy, viewer.id) : undefined;
-  return sql`(${and(hasDatasetRight(viewer, "questions"), own)}) is true`;
+  return sql`(${and(hasDatasetRight(viewer, "questions"), mayFollow(viewer))}) is true`;
 }
 
 /** The ended runs that meet `condition`, newest first, without their bulky summaries. */

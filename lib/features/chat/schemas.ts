@@ -33,4 +33,3 @@ export const conversationSummary = z.object({
   /** Empty while it is blind. */
   models: z.array(z.string()),
 });
-export type ConversationSummary = z.infer<typeof conversationSummary>;

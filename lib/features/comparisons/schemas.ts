@@ -64,4 +64,3 @@ export type Comparison = z.infer<typeof comparison>;
 export const DIRECTIONS = ["lost", "gained"] as const;
 
 export const answerPair = z.object({ first: auditedAnswer, second: auditedAnswer });
-export type AnswerPair = z.infer<typeof answerPair>;

@@ -114,7 +114,6 @@ export const BLOCKS_PER_VIEW = 200;
 export type CorpusDetails = z.infer<typeof corpusDetails>;
 export type DocumentSummary = z.infer<typeof documentSummary>;
 export type DocumentView = z.infer<typeof documentView>;
-export type SearchHit = z.infer<typeof searchHit>;
 
 /** Such as "AR 350-1, Army Training and Leader Development". */
 export function citation({

@@ -73,7 +73,6 @@ export const datasetExposure = z.object({
 
 export type DatasetSummary = z.infer<typeof datasetSummary>;
 export type DatasetDetail = z.infer<typeof datasetDetail>;
-export type RowPage = z.infer<typeof rowPage>;
 export type DatasetRights = z.infer<typeof datasetRights>;
 export type DatasetExposure = z.infer<typeof datasetExposure>;
 

@@ -145,7 +145,6 @@ export const taskPreview = z.object({
 
 export type EvaluationSettings = z.infer<typeof evaluationSettings>;
 export type EvaluationRequest = z.infer<typeof evaluationRequest>;
-export type EvaluationStatus = (typeof EVALUATION_STATUSES)[number];
 export type EvaluationBrief = z.infer<typeof evaluationBrief>;
 export type EvaluationDetail = z.infer<typeof evaluationDetail>;
 export type RunBrief = z.infer<typeof runBrief>;

@@ -1,12 +1,10 @@
-import { and, eq } from "drizzle-orm";
 import { db } from "@/db/client";
-import { jobs } from "@/db/schema/jobs";
 import { type Actor, userIdOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { type DatasetVersion, storeVersion } from "@/lib/features/datasets";
 import { recordAudit } from "@/lib/platform/audit";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
-import { isLiveJob } from "@/lib/platform/jobs/lifecycle";
+import { storeJobResult } from "@/lib/platform/jobs/lifecycle";
 import { withLocks } from "@/lib/platform/locks";
 import { taskNameProblem, writeBankTask } from "./bank-task";
 import { earlierVersion } from "./destination";
@@ -78,12 +76,8 @@ async function store(
     const details = { origin, version: version.number, rows, existing: earlier && request.existing };
     await recordAudit(tx, actor, { action: "dataset.import", object: stored.dataset, details });
     await deleteUploads(tx, request);
-    const kept = await tx
-      .update(jobs)
-      .set({ result })
-      .where(and(eq(jobs.id, context.job.id), isLiveJob))
-      .returning();
-    if (kept.length === 0) throw new Refusal("conflict", "The import was cancelled.");
+    const kept = await storeJobResult(tx, context.job.id, result);
+    if (!kept) throw new Refusal("conflict", "The import was cancelled.");
   });
 }
 

@@ -43,7 +43,6 @@ export const modelDetails = z.object({
 export type ModelDetails = z.infer<typeof modelDetails>;
 
 export const replicaChoice = z.object({ serverId: z.uuid(), servedName });
-export type ReplicaChoice = z.infer<typeof replicaChoice>;
 
 const named = z.object({ id: z.uuid(), name: z.string() });
 

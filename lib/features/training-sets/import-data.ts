@@ -1,8 +1,7 @@
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { datasets } from "@/db/schema/datasets";
-import { jobs } from "@/db/schema/jobs";
 import { type Actor, requirePermission, userIdOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { kindOfColumns, LAYOUTS } from "@/lib/core/training-data/read-example";
@@ -12,7 +11,7 @@ import { type ImportRequest, importRequest } from "@/lib/features/imports/schema
 import { readTaskData } from "@/lib/features/tasks";
 import { recordAudit } from "@/lib/platform/audit";
 import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
-import { isLiveJob, startJob } from "@/lib/platform/jobs/lifecycle";
+import { startJob, storeJobResult } from "@/lib/platform/jobs/lifecycle";
 import { operation } from "@/lib/platform/operation";
 import { dataImportRequest } from "./schemas";
 import { trainingSplit } from "./training-split";
@@ -80,12 +79,8 @@ function runImport({ actor, request }: ImportInput, context: StepContext): Promi
         details: { origin, ...result },
       });
       await deleteUploads(tx, request);
-      const kept = await tx
-        .update(jobs)
-        .set({ result })
-        .where(and(eq(jobs.id, context.job.id), isLiveJob))
-        .returning();
-      if (kept.length === 0) throw new Refusal("conflict", "The import was cancelled.");
+      const kept = await storeJobResult(tx, context.job.id, result);
+      if (!kept) throw new Refusal("conflict", "The import was cancelled.");
     });
   });
 }

@@ -56,7 +56,6 @@ export const shownRow = z.object({
   origin: z.object({ source: z.string(), row: z.int(), document: z.string().optional() }),
 });
 
-export type BuildRequest = z.input<typeof buildRequest>;
 export type TrainingSet = z.infer<typeof trainingSet>;
 export type SourceChoice = z.infer<typeof sourceChoice>;
 export type ShownRow = z.infer<typeof shownRow>;

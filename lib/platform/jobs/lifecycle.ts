@@ -89,3 +89,13 @@ export async function advanceJob(tx: Database, id: string, units: number): Promi
     .set({ done: sql`${jobs.done} + ${units}` })
     .where(eq(jobs.id, id));
 }
+
+/** False if the job has ended meanwhile: the caller then rolls back what it made, with `tx`. */
+export async function storeJobResult(tx: Database, id: string, result: unknown): Promise<boolean> {
+  const kept = await tx
+    .update(jobs)
+    .set({ result })
+    .where(and(eq(jobs.id, id), isLiveJob))
+    .returning({ id: jobs.id });
+  return kept.length > 0;
+}
