@@ -1,0 +1,1 @@
+export { inheritSources } from "./inherit-sources";
