@@ -1,0 +1,3 @@
+export interface Curve {
+  step: number;
+}
