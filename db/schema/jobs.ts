@@ -1,4 +1,16 @@
-import { bigint, boolean, index, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import { isNotNull } from "drizzle-orm";
+import {
+  type AnyPgColumn,
+  bigint,
+  boolean,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  text,
+  unique,
+  uuid,
+} from "drizzle-orm/pg-core";
 import { createdAt, jsonText, moment, randomId } from "@/db/columns";
 import type { RefusalCode } from "@/lib/core/errors";
 import type { JobStatus } from "@/lib/core/jobs/progress";
@@ -25,8 +37,18 @@ export const jobs = pgTable(
     createdAt: createdAt(),
     resumedAt: createdAt(),
     finishedAt: moment(),
+    /** When a cancelled or failed job is next to be cleaned up after. Null once that is done. */
+    cleanUpAt: moment(),
+    /** The job whose step started this one, and the name that it has there. */
+    parentId: uuid().references((): AnyPgColumn => jobs.id, { onDelete: "set null" }),
+    childName: text(),
   },
-  (table) => [index().on(table.status), index().on(table.kind, table.createdAt)],
+  (table) => [
+    index().on(table.status),
+    index().on(table.kind, table.createdAt),
+    index().on(table.cleanUpAt).where(isNotNull(table.cleanUpAt)),
+    unique().on(table.parentId, table.childName),
+  ],
 );
 
 export const jobBatches = pgTable(
