@@ -52,6 +52,7 @@ export async function seeThrough<Event extends { progress: JobProgress }>(
     line.clear();
   }
   if (interrupt.aborted) await api.jobs.cancel({ id });
+  await session.cleanUp?.(id);
 }
 
 /** Sees a job through, and throws its failure if it did not complete. */

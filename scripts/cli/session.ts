@@ -5,6 +5,8 @@ export interface Session {
   remote: boolean;
   /** Sees a job through: on the host it runs here, and a portal's own workers need no help. */
   attend(jobId: string, stop: AbortSignal): Promise<void>;
+  /** Undoes what a cancelled or failed job left outside. A remote portal does so by itself. */
+  cleanUp?(jobId: string): Promise<void>;
 }
 
 export interface OpenSession extends Session {

@@ -3,6 +3,7 @@ import { and, eq, lt, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { jobBatches, jobs } from "@/db/schema/jobs";
 import { isLocked, withLocks } from "@/lib/platform/locks";
+import { cleanUpAfter } from "./clean-up";
 import type { JobKinds } from "./job-kind";
 import { dispatch, isLiveJob } from "./lifecycle";
 import { PAUSE_SECONDS, runBatch } from "./run-batch";
@@ -20,29 +21,56 @@ function openBatches(jobId: string, key?: string) {
     .where(and(open, key === undefined ? undefined : eq(jobBatches.key, key)));
 }
 
-async function finishBatch(kinds: JobKinds, jobId: string, key: string, stop: AbortSignal): Promise<void> {
-  for (let failures = 0; !stop.aborted; ) {
-    let delay = PAUSE_SECONDS;
-    try {
-      const [message] = await openBatches(jobId, key);
-      if (!message) return;
-      delay = await runBatch(kinds, message, stop);
-      failures = 0;
-    } catch (error) {
-      if (++failures > PATIENCE_WITH_DATABASE) throw error;
-    }
-    if (delay) await sleep(delay * 1000, undefined, { signal: stop }).catch(() => {});
+/** Waits out the delay between two steps, or less if the job ends meanwhile. */
+async function rest(jobId: string, key: string, seconds: number, stop: AbortSignal): Promise<void> {
+  for (const until = Date.now() + seconds * 1000; Date.now() < until && !stop.aborted; ) {
+    await sleep(Math.min(500, until - Date.now()), undefined, { signal: stop }).catch(() => {});
+    const open = await openBatches(jobId, key).catch(() => undefined);
+    if (open?.length === 0) return;
   }
 }
 
 /** Runs a job in this process until it ends or `stop` aborts: a command needs no worker and no queue. */
 export function attendJob(kinds: JobKinds, jobId: string, stop: AbortSignal): Promise<void> {
+  const children = new Map<string, Promise<void>>();
+  async function attendChildren() {
+    const own = and(eq(jobs.parentId, jobId), eq(jobs.attended, true), isLiveJob);
+    for (const { id } of await db().select({ id: jobs.id }).from(jobs).where(own)) {
+      // One that loses the database is taken up again after its parent's next step.
+      if (!children.has(id))
+        children.set(
+          id,
+          attendJob(kinds, id, stop)
+            .catch(() => {})
+            .finally(() => children.delete(id)),
+        );
+    }
+  }
+
+  async function finishBatch(key: string): Promise<void> {
+    for (let failures = 0; !stop.aborted; ) {
+      let delay = PAUSE_SECONDS;
+      try {
+        const [message] = await openBatches(jobId, key);
+        if (!message) return;
+        delay = await runBatch(kinds, message, stop);
+        await attendChildren();
+        failures = 0;
+      } catch (error) {
+        if (++failures > PATIENCE_WITH_DATABASE) throw error;
+      }
+      await rest(jobId, key, delay, stop);
+    }
+  }
+
   return withLocks([attendance(jobId)], async () => {
     while (!stop.aborted) {
       const batches = await openBatches(jobId);
-      if (batches.length === 0) return;
-      await Promise.all(batches.map(({ key }) => finishBatch(kinds, jobId, key, stop)));
+      if (batches.length === 0) break;
+      await Promise.all(batches.map(({ key }) => finishBatch(key)));
     }
+    await Promise.all(children.values());
+    if (!stop.aborted) await cleanUpAfter(kinds, jobId, stop);
   });
 }
 

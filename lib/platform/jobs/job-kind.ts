@@ -25,7 +25,8 @@ export interface StepContext {
   unpause(): Promise<void>;
 }
 
-export type StepOutcome = "finished" | "more" | { paused: string };
+/** `againInSeconds` waits for something outside: the job shows as running, and holds no worker meanwhile. */
+export type StepOutcome = "finished" | "more" | { paused: string } | { againInSeconds: number };
 
 /**
  * One kind of long work. A plan or step may be cut off at any point and run again, by any worker, so
@@ -35,6 +36,8 @@ export interface JobKind {
   plan(context: StepContext): Promise<{ batches: BatchPlan[]; stage?: Stage }>;
   /** Works on one batch, and returns "more" after some seconds if it can, so that other jobs get a turn. */
   step(batchKey: string, context: StepContext): Promise<StepOutcome>;
+  /** Undoes what a cancelled or failed job left outside, once its steps have stopped. Tried until it returns. */
+  cleanUp?(job: Job, signal: AbortSignal): Promise<void>;
 }
 
 /** Kinds by name, each loaded when it is first needed. */

@@ -6,16 +6,18 @@ import { withInstallation } from "@/e2e/support/installation";
 import { OPERATOR } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { attendJob } from "./attend";
-import { cancelJob, resumeJob, startJob } from "./lifecycle";
+import { cancelJob, childJob, resumeJob, startJob } from "./lifecycle";
 import { startWorker } from "./worker";
 
 withInstallation();
 
 const steps = new Map();
+const cleanUps = new Map();
 const kinds = {
   scripted: async () => ({
     plan: async () => ({ batches: [{ key: "only", resource: "shared" }] }),
     step: async (_, context) => steps.get(context.job.input)(context),
+    cleanUp: async (job) => cleanUps.get(job.input)?.(job),
   }),
 };
 
@@ -81,4 +83,54 @@ test("a command runs its own job, and a worker adopts one whose command is gone"
   const orphan = await start("orphan", async () => "finished", true);
   await reaches(orphan, "completed");
   expect((await read(orphan)).attended).toBe(false);
+});
+
+test.each([false, true])(
+  "a job that waits shows as running, and a cancel cleans up at once (attended: %s)",
+  async (attended) => {
+    const name = `waiting ${attended}`;
+    const step = vi.fn(({ report }) => {
+      report({ stage: "Queued on the cluster" });
+      return { againInSeconds: 600 };
+    });
+    const cleanUp = vi.fn();
+    cleanUps.set(name, cleanUp);
+    const id = await start(name, step, attended);
+    const attending = attended && attendJob(kinds, id, new AbortController().signal);
+    await vi.waitFor(
+      async () => expect(await read(id)).toMatchObject({ status: "running", stage: "Queued on the cluster" }),
+      30_000,
+    );
+    await cancelJob(db(), id);
+    await attending;
+    await vi.waitFor(async () => expect((await read(id)).cleanUpAt).toBeNull(), 30_000);
+    expect([step.mock.calls.length, cleanUp.mock.calls.length]).toEqual([1, 1]);
+  },
+);
+
+test("the clean-up after a failure is tried until it works", async () => {
+  const cleanUp = vi.fn().mockRejectedValueOnce(new Error("away"));
+  cleanUps.set("failing", cleanUp);
+  await start("failing", () => Promise.reject(new Refusal("invalid", "No.")));
+  await vi.waitFor(() => expect(cleanUp).toHaveBeenCalledTimes(2), 30_000);
+});
+
+test("a step starts another job once, a command runs both, and cancelling one ends the other", async () => {
+  const begin = (name) =>
+    vi.fn((tx, starter) => startJob(tx, { actor: OPERATOR, ...starter }, "scripted", name));
+  const [quick, endless] = [begin("quick"), begin("endless")];
+  steps.set("quick", () => "finished").set("endless", () => ({ againInSeconds: 600 }));
+  let second;
+  async function step({ job }) {
+    if ((await childJob(job, "first", quick)).status === "completed")
+      second = await childJob(job, "second", endless);
+    return { againInSeconds: 0.05 };
+  }
+  const id = await start("parent", step, true);
+  const attending = attendJob(kinds, id, new AbortController().signal);
+  await vi.waitFor(() => expect(second?.status).toBe("running"), 30_000);
+  await cancelJob(db(), id);
+  await attending;
+  expect([quick.mock.calls.length, endless.mock.calls.length]).toEqual([1, 1]);
+  expect(await read(second.id)).toMatchObject({ status: "cancelled", attended: true });
 });

@@ -1,8 +1,9 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
-import type { Database } from "@/db/client";
+import { type Database, db } from "@/db/client";
 import { only } from "@/db/rows";
 import { jobBatches, jobs } from "@/db/schema/jobs";
 import { type Actor, userIdOf } from "@/lib/core/access/actor";
+import { Refusal, type RefusalCode } from "@/lib/core/errors";
 import { LIVE_STATUSES } from "@/lib/core/jobs/progress";
 import type { Job } from "./job-kind";
 import { enqueue } from "./queue";
@@ -11,6 +12,9 @@ import { enqueue } from "./queue";
 export const PLAN = "plan";
 
 export const isLiveJob = inArray(jobs.status, [...LIVE_STATUSES]);
+
+/** The lock that is held while a step of the batch runs. */
+export const batchLock = (jobId: string, key: string) => `batch ${jobId} ${key}`;
 
 interface Starter {
   actor: Actor;
@@ -36,19 +40,67 @@ export async function startJob(tx: Database, starter: Starter, kind: string, inp
   return job;
 }
 
-/** False if the job had ended already. Its steps notice within a second and keep what they have. */
-export async function cancelJob(tx: Database, id: string): Promise<boolean> {
-  const cancelled = await tx
+/** Ends a live job before its time, with the jobs that it started. */
+async function endEarly(tx: Database, id: string, how: Pick<Job, "status" | "message" | "failureCode">) {
+  const ended = await tx
     .update(jobs)
-    .set({ status: "cancelled", message: null, finishedAt: sql`now()` })
+    .set({ ...how, finishedAt: sql`now()`, cleanUpAt: sql`now()` })
     .where(and(eq(jobs.id, id), isLiveJob))
     .returning({ id: jobs.id });
-  return cancelled.length > 0;
+  if (ended.length === 0) return false;
+  for (const child of await tx.select({ id: jobs.id }).from(jobs).where(eq(jobs.parentId, id)))
+    await cancelJob(tx, child.id);
+  return true;
+}
+
+/** False if the job had ended already. Its steps notice within a second and keep what they have. */
+export function cancelJob(tx: Database, id: string): Promise<boolean> {
+  return endEarly(tx, id, { status: "cancelled", message: null, failureCode: null });
+}
+
+export function failJob(tx: Database, id: string, message: string, code?: RefusalCode): Promise<boolean> {
+  return endEarly(tx, id, { status: "failed", message, failureCode: code ?? null });
+}
+
+export function withJobLocked<Result>(id: string, work: (tx: Database) => Promise<Result>): Promise<Result> {
+  return db().transaction(async (tx) => {
+    await tx.select({ id: jobs.id }).from(jobs).where(eq(jobs.id, id)).for("no key update");
+    return work(tx);
+  });
+}
+
+/** The job that `parent` knows by `name`, as it is now. Only the first call runs `start`, whatever is cut off. */
+export function childJob(
+  parent: Job,
+  name: string,
+  start: (tx: Database, starter: { attendsJobs: boolean }) => Promise<{ id: string }>,
+): Promise<Job> {
+  return withJobLocked(parent.id, async (tx) => {
+    const [known] = await tx
+      .select()
+      .from(jobs)
+      .where(and(eq(jobs.parentId, parent.id), eq(jobs.childName, name)));
+    if (known) return known;
+    const [live] = await tx
+      .select()
+      .from(jobs)
+      .where(and(eq(jobs.id, parent.id), isLiveJob));
+    if (!live) throw new Refusal("conflict", "The job has ended.");
+    const { id } = await start(tx, { attendsJobs: live.attended });
+    const link = { parentId: parent.id, childName: name, createdBy: parent.createdBy };
+    return only(await tx.update(jobs).set(link).where(eq(jobs.id, id)).returning());
+  });
 }
 
 /** Takes a job up where it stopped, and runs the finished batches named in `reopen` again. */
 export async function resumeJob(tx: Database, starter: Starter, id: string, reopen: string[]): Promise<void> {
-  const fresh = { message: null, failureCode: null, finishedAt: null, resumedAt: sql`now()` };
+  const fresh = {
+    message: null,
+    failureCode: null,
+    finishedAt: null,
+    cleanUpAt: null,
+    resumedAt: sql`now()`,
+  };
   const job = only(
     await tx
       .update(jobs)

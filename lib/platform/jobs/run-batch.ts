@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { storable } from "@/db/rows";
 import { jobBatches, jobs } from "@/db/schema/jobs";
@@ -7,13 +7,15 @@ import { Refusal } from "@/lib/core/errors";
 import { withLocks } from "@/lib/platform/locks";
 import { reportDefect } from "@/lib/platform/log";
 import type { BatchPlan, Job, JobKinds, Stage, StepContext, StepOutcome } from "./job-kind";
-import { dispatch, isLiveJob, PLAN, settleStatus } from "./lifecycle";
+import { batchLock, dispatch, failJob, isLiveJob, PLAN, settleStatus, withJobLocked } from "./lifecycle";
 import { type BatchMessage, enqueue } from "./queue";
 
 export const PAUSE_SECONDS = 2;
 const CRASHES_ALLOWED = 5;
 
 type Ending = StepOutcome | { batches: BatchPlan[]; stage?: Stage } | { error: unknown };
+
+const isWaiting = (ending: Ending) => typeof ending === "object" && "againInSeconds" in ending;
 
 const isBatch = ({ jobId, key }: BatchMessage) => and(eq(jobBatches.jobId, jobId), eq(jobBatches.key, key));
 
@@ -27,13 +29,6 @@ async function current(tx: Database, message: BatchMessage) {
       and(isBatch(message), eq(jobBatches.ticket, message.ticket), eq(jobBatches.finished, false), isLiveJob),
     );
   return found;
-}
-
-function withJobLocked<Result>(id: string, work: (tx: Database) => Promise<Result>): Promise<Result> {
-  return db().transaction(async (tx) => {
-    await tx.select({ id: jobs.id }).from(jobs).where(eq(jobs.id, id)).for("no key update");
-    return work(tx);
-  });
 }
 
 function showStage(tx: Database, id: string, { stage, unit = "", done = 0, total = null }: Stage) {
@@ -79,7 +74,10 @@ async function perform(kinds: JobKinds, job: Job, message: BatchMessage, stop: A
   try {
     const kind = await kinds[job.kind]?.();
     if (!kind) throw new Refusal("invalid", `This worker does not know "${job.kind}" jobs. Upgrade it.`);
-    return message.key === PLAN ? await kind.plan(context) : await kind.step(message.key, context);
+    if (message.key === PLAN) return await kind.plan(context);
+    const outcome = await kind.step(message.key, context);
+    if (isWaiting(outcome)) await Promise.resolve(checking).then(check);
+    return outcome;
   } catch (error) {
     return signal.aborted ? "more" : { error };
   } finally {
@@ -98,22 +96,18 @@ async function record(tx: Database, message: BatchMessage, ending: Ending): Prom
     const refusal = ending.error instanceof Refusal ? ending.error : undefined;
     const reason = storable(refusal?.message ?? reportDefect(`job.${job.kind}`, ending.error));
     if (refusal || batch.crashes + 1 >= CRASHES_ALLOWED) {
-      const failure = { message: reason, failureCode: refusal?.code, finishedAt: sql`now()` };
-      await tx
-        .update(jobs)
-        .set({ status: "failed", ...failure })
-        .where(eq(jobs.id, job.id));
+      await failJob(tx, job.id, reason, refusal?.code);
       return 0;
     }
     next = { finished: false, pauseReason: reason, crashes: batch.crashes + 1 };
   } else if (typeof ending === "object" && "paused" in ending) {
     next.pauseReason = storable(ending.paused);
-  } else if (typeof ending === "object") {
+  } else if (typeof ending === "object" && "batches" in ending) {
     next.finished = true;
   }
 
   const ticket = batch.ticket + 1;
-  const delay = next.pauseReason ? PAUSE_SECONDS : 0;
+  const delay = next.pauseReason ? PAUSE_SECONDS : isWaiting(ending) ? ending.againInSeconds : 0;
   await tx
     .update(jobBatches)
     .set({ ...next, ticket })
@@ -138,5 +132,5 @@ export function runBatch(kinds: JobKinds, message: BatchMessage, stop: AbortSign
     const ending = await perform(kinds, found.job, message, stop);
     return withJobLocked(message.jobId, (tx) => record(tx, message, ending));
   };
-  return withLocks([`batch ${message.jobId} ${message.key}`], work, stop);
+  return withLocks([batchLock(message.jobId, message.key)], work, stop);
 }

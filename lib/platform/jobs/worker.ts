@@ -1,6 +1,7 @@
 import { deleteAbandonedFiles } from "@/lib/platform/file-store";
 import { describeDefect, log } from "@/lib/platform/log";
 import { adoptOrphanedJobs } from "./attend";
+import { cleanUpEndedJobs } from "./clean-up";
 import type { JobKinds } from "./job-kind";
 import { type BatchMessage, closeQueue, openQueue, QUEUE } from "./queue";
 import { runBatch } from "./run-batch";
@@ -35,7 +36,8 @@ export async function startWorker(kinds: JobKinds): Promise<{ stop(): Promise<vo
       () => chore().catch((error) => log("error", chore.name, describeDefect(error))),
       seconds * 1000,
     );
-  const chores = [every(5, adoptOrphanedJobs), every(3600, deleteAbandonedFiles)];
+  const cleanUp = () => cleanUpEndedJobs(kinds, stopping.signal);
+  const chores = [every(1, cleanUp), every(5, adoptOrphanedJobs), every(3600, deleteAbandonedFiles)];
   return {
     async stop() {
       for (const chore of chores) clearInterval(chore);
