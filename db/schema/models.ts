@@ -11,6 +11,7 @@ import { createdAt, jsonText, moment, randomId } from "@/db/columns";
 import type { TopToken } from "@/lib/core/inference/model";
 import type { ServerProfile } from "@/lib/core/inference/profile";
 import { users } from "./accounts";
+import { clusters } from "./clusters";
 
 export const servers = pgTable("servers", {
   id: randomId(),
@@ -26,6 +27,10 @@ export const servers = pgTable("servers", {
   /** When an administrator cleared it for close-hold questions. */
   clearedAt: moment(),
   clearedBy: text(),
+  /** Set for a model's place on a cluster, whose URL is only a name and whose clearance is the cluster's. */
+  clusterId: uuid().references(() => clusters.id, { onDelete: "cascade" }),
+  /** Where its tunnel leads while a Slurm job serves it, and the time at which that job must end. */
+  tunnel: jsonText<{ servingId: string; node: string; port: number; until: string }>(),
   createdAt: createdAt(),
 });
 
