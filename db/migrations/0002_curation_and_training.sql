@@ -57,6 +57,11 @@ CREATE TABLE "task_sources" (
 	CONSTRAINT "task_sources_dataset_id_document_id_pk" PRIMARY KEY("dataset_id","document_id")
 );
 --> statement-breakpoint
+CREATE TABLE "parsed_files" (
+	"fingerprint" text PRIMARY KEY NOT NULL,
+	"rows_hash" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "training_jobs" (
 	"id" uuid PRIMARY KEY NOT NULL,
 	"name" text NOT NULL,

@@ -21,6 +21,13 @@ export const tasks = pgTable("tasks", {
   updatedAt: createdAt(),
 });
 
+/** Which rows the host's files gave, so that the same bytes are not parsed for every run. Only a cache. */
+export const parsedFiles = pgTable("parsed_files", {
+  fingerprint: text().primaryKey(),
+  /** As in `dataset_versions`. */
+  rowsHash: text().notNull(),
+});
+
 /** Immutable: a definition with its data. Every score belongs to one. */
 export const taskVersions = pgTable(
   "task_versions",
