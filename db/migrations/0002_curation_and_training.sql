@@ -66,19 +66,22 @@ CREATE TABLE "training_jobs" (
 	"id" uuid PRIMARY KEY NOT NULL,
 	"name" text NOT NULL,
 	"cluster_id" uuid NOT NULL,
-	"request" text NOT NULL,
+	"recipe" text NOT NULL,
+	"base" text NOT NULL,
 	"configs" text NOT NULL,
 	"script" text NOT NULL,
 	"folder" text,
 	"phase" text NOT NULL,
 	"attempt" integer DEFAULT 1 NOT NULL,
+	"slurm_id" text,
 	"slurm" text,
-	"cancel_asked_at" timestamp with time zone,
-	"log_bytes" bigint DEFAULT 0 NOT NULL,
-	"curves" text NOT NULL,
+	"misses" integer DEFAULT 0 NOT NULL,
+	"cursor" text NOT NULL,
 	"failure" text,
 	"weights" text,
-	"loop" text,
+	"board_id" uuid,
+	"loop" text NOT NULL,
+	"parent_id" uuid,
 	"model_id" uuid,
 	"created_by" text NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
@@ -90,6 +93,15 @@ CREATE TABLE "training_logs" (
 	"position" bigint NOT NULL,
 	"text" text NOT NULL,
 	CONSTRAINT "training_logs_job_id_position_pk" PRIMARY KEY("job_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "training_points" (
+	"job_id" uuid NOT NULL,
+	"stage" integer NOT NULL,
+	"metric" text NOT NULL,
+	"step" integer NOT NULL,
+	"value" double precision NOT NULL,
+	CONSTRAINT "training_points_job_id_stage_metric_step_pk" PRIMARY KEY("job_id","stage","metric","step")
 );
 --> statement-breakpoint
 ALTER TABLE "jobs" ADD COLUMN "clean_up_at" timestamp with time zone;--> statement-breakpoint
@@ -105,8 +117,12 @@ ALTER TABLE "servings" ADD CONSTRAINT "servings_parent_id_models_id_fk" FOREIGN 
 ALTER TABLE "servings" ADD CONSTRAINT "servings_model_id_models_id_fk" FOREIGN KEY ("model_id") REFERENCES "public"."models"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "task_sources" ADD CONSTRAINT "task_sources_dataset_id_datasets_id_fk" FOREIGN KEY ("dataset_id") REFERENCES "public"."datasets"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "training_jobs" ADD CONSTRAINT "training_jobs_id_jobs_id_fk" FOREIGN KEY ("id") REFERENCES "public"."jobs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "training_jobs" ADD CONSTRAINT "training_jobs_cluster_id_clusters_id_fk" FOREIGN KEY ("cluster_id") REFERENCES "public"."clusters"("id") ON DELETE restrict ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "training_jobs" ADD CONSTRAINT "training_jobs_board_id_boards_id_fk" FOREIGN KEY ("board_id") REFERENCES "public"."boards"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "training_jobs" ADD CONSTRAINT "training_jobs_parent_id_models_id_fk" FOREIGN KEY ("parent_id") REFERENCES "public"."models"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "training_jobs" ADD CONSTRAINT "training_jobs_model_id_models_id_fk" FOREIGN KEY ("model_id") REFERENCES "public"."models"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "training_logs" ADD CONSTRAINT "training_logs_job_id_training_jobs_id_fk" FOREIGN KEY ("job_id") REFERENCES "public"."training_jobs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "training_points" ADD CONSTRAINT "training_points_job_id_training_jobs_id_fk" FOREIGN KEY ("job_id") REFERENCES "public"."training_jobs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "cluster_jobs_cluster_id_settled_index" ON "cluster_jobs" USING btree ("cluster_id","settled");--> statement-breakpoint
 CREATE INDEX "servings_owner_id_created_at_index" ON "servings" USING btree ("owner_id","created_at");--> statement-breakpoint
 CREATE INDEX "servings_model_id_index" ON "servings" USING btree ("model_id");--> statement-breakpoint
