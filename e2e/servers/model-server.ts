@@ -63,8 +63,16 @@ export async function startModelServer(options: ModelServerOptions = {}) {
   const { dialect = "vllm", apiKey, latencyMs = 0, slots = Infinity, capacity = Infinity } = options;
   const engine = new Engine(options);
   const routes = dialects[dialect](engine);
-  /** `count` is of requests that run the model, `all` of every request, `peak` the most at once, `abandoned` of streams left early. */
-  const requests = { count: 0, all: 0, peak: 0, abandoned: 0, bodies: [] as any[], prompts: [] as string[] };
+  /** `count` is of prompts, `lists` of requests with several, `all` of every request, `peak` the most at once, `abandoned` of streams left early. */
+  const requests = {
+    count: 0,
+    lists: 0,
+    all: 0,
+    peak: 0,
+    abandoned: 0,
+    bodies: [] as any[],
+    prompts: [] as string[],
+  };
   let faults: Fault[] = [];
   let inFlight = 0;
   const queued: (() => void)[] = [];
@@ -90,18 +98,20 @@ export async function startModelServer(options: ModelServerOptions = {}) {
     const body = text ? JSON.parse(text) : {};
     const runsModel = RUNS_THE_MODEL.test(path);
     requests.all++;
-    if (runsModel) requests.count++;
+    const prompts = runsModel ? promptsIn(body) : [];
+    requests.count += prompts.length;
+    if (prompts.length > 1) requests.lists++;
     if (runsModel && options.record) {
       requests.bodies.push(body);
-      requests.prompts.push(promptIn(body));
+      requests.prompts.push(...prompts);
     }
 
     const fault = faults.find(
-      ({ when, times = 1 }) => times > 0 && (!when || (runsModel && when(promptIn(body)))),
+      ({ when, times = 1 }) => times > 0 && (!when || prompts.some((prompt) => when(prompt))),
     );
     const halfway = String(fault?.with).startsWith("stream-") ? fault?.with : undefined;
     if (fault?.times !== undefined) fault.times--;
-    if (fault && !halfway) return commit(fault, response, `Failed on ${promptIn(body)} with key ${key}`);
+    if (fault && !halfway) return commit(fault, response, `Failed on ${prompts.join("\n")} with key ${key}`);
     if (apiKey && key !== apiKey)
       throw new HttpError(401, { error: { message: `Incorrect API key provided: ${key}` } });
     const route = routes[`${request.method} ${path}`];
@@ -120,7 +130,7 @@ export async function startModelServer(options: ModelServerOptions = {}) {
         if (!(await streamReply(response, whole, options.tokenMs ?? 0, halfway))) requests.abandoned++;
       });
     }
-    if (runsModel) await takeTime();
+    await Promise.all(prompts.map(() => takeTime()));
     sendJson(response, 200, route(body));
   }
 
@@ -161,11 +171,9 @@ export async function startModelServer(options: ModelServerOptions = {}) {
   };
 }
 
-function promptIn(body: any): string {
-  if (body.messages) return promptText(body.messages);
-  return promptsOf(body.prompt ?? body.inputs ?? body.input_ids ?? "")
-    .map(textOf)
-    .join("\n");
+function promptsIn(body: any): string[] {
+  if (body.messages) return [promptText(body.messages)];
+  return promptsOf(body.prompt ?? body.inputs ?? body.input_ids ?? "").map(textOf);
 }
 
 function sendJson(response: ServerResponse, status: number, body: unknown, headers = {}) {

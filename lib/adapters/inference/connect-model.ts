@@ -6,6 +6,7 @@ import { type CallOptions, Connection, type Endpoint } from "./connection";
 import { rememberRecent } from "./continuation";
 import type { Target } from "./dialect";
 import { dialectFor } from "./dialects";
+import { inLists } from "./prompt-lists";
 import { chatThroughSdk, suitsSdk } from "./sdk-chat";
 
 /** Every server that has logprobs allows five, even if the probe's reply happened to hold fewer. */
@@ -27,7 +28,9 @@ export function connectModel(
     refusedFields: profile.refusedFields ?? [],
   };
   const dialect = dialectFor(target);
-  const { applyTemplate, score } = dialect;
+  const { applyTemplate, score, completeList } = dialect;
+  const complete =
+    profile.promptLists && completeList ? inLists(dialect.complete, completeList) : dialect.complete;
   const templated = applyTemplate && rememberRecent((messages) => applyTemplate(JSON.parse(messages)));
 
   function kindOf(prompt: Prompt): "completion" | "chat" {
@@ -45,7 +48,7 @@ export function connectModel(
     const chat = typeof prompt !== "string";
     const reply = await (chat && !options.bulk && suitsSdk(target, prompt)
       ? chatThroughSdk(target, prompt, settings)
-      : dialect.complete(prompt, settings));
+      : complete(prompt, settings));
     return setReasoningAside(reply, chat && profile.templateOpensReasoning);
   }
 
@@ -56,7 +59,7 @@ export function connectModel(
       const top = Math.min(count, Math.max(allowed, ALWAYS_ALLOWED_TOP));
       const ask = { maxTokens: 1, temperature: 0, top, noThinking: profile.thinking };
       const candidates = await (dialect.topTokens?.(prompt, ask) ??
-        dialect.complete(prompt, ask).then(({ top }) => top));
+        complete(prompt, ask).then(({ top }) => top));
       if (candidates.length === 0) throw noLogprobs();
       return candidates.slice(0, count);
     },

@@ -70,6 +70,11 @@ export class Connection {
     return this.#call(route, JSON.stringify(body), shape, this.#optionsFor(maxTokens));
   }
 
+  /** For a caller that has another way to ask. A busy server is still waited for. */
+  postOnce<T>(route: string, body: object, shape: z.ZodType<T>, maxTokens = 0): Promise<T> {
+    return this.#call(route, JSON.stringify(body), shape, { ...this.#optionsFor(maxTokens), attempts: 1 });
+  }
+
   /** The bytes of a reply as they arrive. */
   async stream(route: string, body: object): Promise<ReadableStream<Uint8Array>> {
     const reply = await this.fetch(0)(this.#url(route), { method: "POST", body: JSON.stringify(body) });

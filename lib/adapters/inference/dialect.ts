@@ -43,6 +43,8 @@ export interface ContinuationRequest {
 /** How one family of servers is spoken to. A missing member is something that it cannot do. */
 export interface Dialect {
   complete(prompt: Prompt, ask: Ask): Promise<Completion>;
+  /** Several prompts in one request, tried once. Only where each prompt runs by itself on a shared cache. */
+  completeList?(prompts: string[], ask: Ask): Promise<Completion[]>;
   /** For a server whose `complete` loses the top tokens when the first is not whole text. */
   topTokens?(prompt: Prompt, ask: Ask): Promise<TopToken[]>;
   tokenize?(text: string, addSpecial: boolean): Promise<number[] | null>;

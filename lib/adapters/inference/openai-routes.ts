@@ -13,6 +13,8 @@ export const textReply = z.object({
   usage: z.object({ prompt_tokens: count, completion_tokens: count }).nullish(),
 });
 
+const listReply = z.object({ choices: z.array(choice.extend({ text: z.string(), index: z.number() })) });
+
 export const chatReply = z.object({
   choices: z.tuple(
     [
@@ -76,6 +78,17 @@ export async function completeOpenAi(
     return completionOf(choices[0], choices[0].text, null);
   }
   return chatCompletionOf(await connection.post("/v1/chat/completions", body, chatReply, ask.maxTokens));
+}
+
+export async function completeOpenAiList(target: Target, prompts: string[], ask: Ask, extra?: object) {
+  const body = { ...openAiBody(target, "", ask, extra), prompt: prompts };
+  const { choices } = await target.connection.postOnce("/v1/completions", body, listReply, ask.maxTokens);
+  // Choices may come in the order in which they were finished.
+  choices.sort((a, b) => a.index - b.index);
+  if (choices.length !== prompts.length || choices.some(({ index }, place) => index !== place)) {
+    throw new ModelFailure("faulty", "The server did not answer each prompt of a list once.");
+  }
+  return choices.map((one) => completionOf(one, one.text, null));
 }
 
 export function chatCompletionOf({ choices: [first] }: z.infer<typeof chatReply>): Completion {

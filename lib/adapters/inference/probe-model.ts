@@ -52,19 +52,20 @@ export async function probeModel(
       family === "openai" && trial.reason instanceof ModelFailure && trial.reason.cause !== undefined;
     return dropped ? null : nullIfUnsupported(trial.reason);
   };
-  const [textTop, chat, continuations] = [finding(textTrial), finding(chatTrial), finding(continuationTrial)];
+  const [text, chat, continuations] = [finding(textTrial), finding(chatTrial), finding(continuationTrial)];
 
   return {
     family,
     ...facts,
     ...(family === "ollama" && { contextLength: await ollamaContextLength(connection, model) }),
-    completion: textTop !== null,
+    completion: text !== null,
     chat: chat !== null,
-    topTokens: { completion: textTop ?? 0, chat: chat?.topTokens ?? 0 },
+    topTokens: { completion: text?.topTokens ?? 0, chat: chat?.topTokens ?? 0 },
     continuations,
     chatContinuations: Boolean(continuations && chat?.hasTemplate && !chat.templateOpensReasoning),
     thinking: chat?.thinking ?? false,
     templateOpensReasoning: chat?.templateOpensReasoning ?? false,
+    promptLists: text?.promptLists ?? false,
     refusedFields: chat?.refusedFields ?? [],
   };
 }

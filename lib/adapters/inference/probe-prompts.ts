@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ChatMessage, Prompt } from "@/lib/core/inference/model";
 import { opensReasoning, setReasoningAside } from "@/lib/core/inference/reply-text";
 import type { Completion, Dialect, Target } from "./dialect";
@@ -5,6 +6,7 @@ import { dialectFor } from "./dialects";
 import { nullIfUnsupported, ReplyFailure } from "./reply-failure";
 
 export const PROBE_TEXT = "one two three";
+const OTHER_TEXT = "Monday, Tuesday, Wednesday,";
 const PROBE_CHAT: ChatMessage[] = [{ role: "user", content: "Hi" }];
 /** The caps that servers put on candidates, and lastly none at all. */
 const TOP_COUNTS = [20, 5, 0];
@@ -45,9 +47,20 @@ function countOf({ top: candidates }: Completion, asked = 0): number {
   return Math.min(candidates.length, asked);
 }
 
-export async function probeText(target: Target): Promise<number> {
+/** Whether the prompt gets, as the second of a list, the reply that it got alone. */
+async function answersLists(target: Target, alone: Completion, top?: number): Promise<boolean> {
+  const replies = await dialectFor(target)
+    .completeList?.([OTHER_TEXT, PROBE_TEXT], { maxTokens: 1, temperature: 0, top })
+    // Lists only save time, so no failure of one matters.
+    .catch(() => undefined);
+  const [other, same] = replies ?? [];
+  // A server that repeats one reply for the whole list cannot be told from a sound one by equal replies.
+  return same?.text === alone.text && same.top.length === alone.top.length && !isDeepStrictEqual(other, same);
+}
+
+export async function probeText(target: Target) {
   const { reply, top } = await firstToken(target, PROBE_TEXT);
-  return countOf(reply, top);
+  return { topTokens: countOf(reply, top), promptLists: await answersLists(target, reply, top) };
 }
 
 export async function probeChat(start: Target) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { allGreedy, missingLogprobs, type SplitTokens, sumLogprobs, tokenSplitter } from "./continuation";
 import type { Dialect, Target } from "./dialect";
 import { textEchoScorer } from "./echo";
-import { completeOpenAi } from "./openai-routes";
+import { completeOpenAi, completeOpenAiList } from "./openai-routes";
 import { tokenizerRoute } from "./tokenizer-route";
 
 const logprobAndId = z.tuple([z.number().nullable(), z.number()], z.unknown());
@@ -20,6 +20,7 @@ export function sglangDialect(target: Target): Dialect {
 
   return {
     complete: (prompt, ask) => completeOpenAi(target, prompt, ask),
+    completeList: (prompts, ask) => completeOpenAiList(target, prompts, ask),
     tokenize,
     async score({ context, continuation }) {
       const tokens = await split(context, continuation);

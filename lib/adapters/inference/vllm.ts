@@ -3,9 +3,10 @@ import { ModelFailure } from "@/lib/core/inference/failure";
 import { tokenSplitter } from "./continuation";
 import type { Dialect, Target } from "./dialect";
 import { scoreByTokenEcho, textEchoScorer } from "./echo";
-import { completeOpenAi, templateFields } from "./openai-routes";
+import { completeOpenAi, completeOpenAiList, templateFields } from "./openai-routes";
 import { tokenizerRoute, tokensReply } from "./tokenizer-route";
 
+const TOKENS_AS_TEXT = { return_tokens_as_token_ids: false };
 const detokenized = z.object({ prompt: z.string() });
 
 export function vllmDialect(target: Target): Dialect {
@@ -17,7 +18,8 @@ export function vllmDialect(target: Target): Dialect {
   const scoreText = textEchoScorer(target);
 
   return {
-    complete: (prompt, ask) => completeOpenAi(target, prompt, ask, { return_tokens_as_token_ids: false }),
+    complete: (prompt, ask) => completeOpenAi(target, prompt, ask, TOKENS_AS_TEXT),
+    completeList: (prompts, ask) => completeOpenAiList(target, prompts, ask, TOKENS_AS_TEXT),
     tokenize,
 
     async applyTemplate(messages) {

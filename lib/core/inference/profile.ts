@@ -21,6 +21,8 @@ export const serverProfile = z.object({
   chatContinuations: z.boolean().optional(),
   /** Whether the chat template itself opens the reasoning, so that replies begin inside it. */
   templateOpensReasoning: z.boolean().optional(),
+  /** Whether the server answered a list of prompts in one request as it answers them singly. */
+  promptLists: z.boolean().optional(),
   /** Request fields that this model refuses in chat, as OpenAI's reasoning models do. */
   refusedFields: z.array(z.string()).optional(),
 });

@@ -85,6 +85,7 @@ export function commonProfile(first: ServerProfile, ...others: ServerProfile[]):
       ? first.continuations
       : null,
     chatContinuations: first.chatContinuations && others.every((other) => other.chatContinuations),
+    promptLists: first.promptLists && others.every((other) => other.promptLists),
     refusedFields: [...new Set([first, ...others].flatMap(({ refusedFields }) => refusedFields ?? []))],
     contextLength: least(({ contextLength }) => contextLength),
     slots: least(({ slots }) => slots),

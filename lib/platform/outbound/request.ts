@@ -10,6 +10,8 @@ export interface OutboundOptions {
   signal?: AbortSignal;
   /** The longest wait, in each attempt, for a reply to begin and then for its next part. */
   timeoutMs?: number;
+  /** How many failed attempts end the request, if not the usual three. */
+  attempts?: number;
   /** Lets a public download move to another host. Credentials stay behind. */
   followRedirects?: boolean;
   /** Called whenever the server says it is busy. A caller that listens is waited for longer. */

@@ -37,7 +37,7 @@ export function readInTime({ body }: Reply, { timeoutMs = DEFAULT_TIMEOUT_MS }: 
 /** The one retry loop. A failure inside `read` counts as a failed attempt. */
 export async function exchange<T>(request: OutboundRequest, read: (reply: Reply) => Promise<T>): Promise<T> {
   const url = destination(request);
-  const { signal, onOverload } = request;
+  const { signal, onOverload, attempts = ATTEMPTS } = request;
   if (signal) setMaxListeners(0, signal);
   let failures = 0;
   let busySince: number | undefined;
@@ -58,13 +58,13 @@ export async function exchange<T>(request: OutboundRequest, read: (reply: Reply)
         busySince ??= Date.now();
         again &&= tries < ATTEMPTS || Date.now() - busySince < PATIENCE_MS;
       } else {
-        again &&= ++failures < ATTEMPTS;
+        again &&= ++failures < attempts;
       }
       if (!again) return await read({ ...reply, body: replay(text) });
     } catch (error) {
       signal?.throwIfAborted();
       const failure = networkFailure(error, url);
-      if (failure.kind === "blocked" || failure.kind === "oversized" || ++failures >= ATTEMPTS) throw failure;
+      if (failure.kind === "blocked" || failure.kind === "oversized" || ++failures >= attempts) throw failure;
     }
     await sleep(waitMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
   }
