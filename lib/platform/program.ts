@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -9,8 +10,15 @@ export function programPath(...parts: string[]): string {
   return path.join(/* turbopackIgnore: true */ builtRoot ?? process.cwd(), ...parts);
 }
 
+/** Changes with any of the program's code, as the command's file names its parts by their hashes. */
+export function programBuild(): string {
+  return builtRoot
+    ? fs.readFileSync(programPath("dist", "cli.js"), "utf8")
+    : `source ${performance.timeOrigin}`;
+}
+
 /** Code for a worker thread to evaluate, which runs one of the entry points in scripts/. */
-export function threadSource(entry: "document-reader"): string {
+export function threadSource(entry: "arithmetic" | "document-reader"): string {
   const load = (...parts: string[]) => `import(${JSON.stringify(pathToFileURL(programPath(...parts)))})`;
   return builtRoot
     ? load("dist", `${entry}.js`)

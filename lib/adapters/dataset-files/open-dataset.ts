@@ -78,6 +78,7 @@ export function datasetOf(
   return {
     splits: [...layout.splits].map(([name, files]) => ({
       name,
+      files,
       rows: () => readEach(`Reading ${name}`, files, options, withSameColumns(read)),
     })),
     revision: layout.revision ?? null,

@@ -22,6 +22,7 @@ export interface OpenOptions {
 
 export interface OpenedSplit {
   name: string;
+  files: DataFile[];
   /** Batches of rows, each the JSON text of one object on one line. May be called again. */
   rows(): AsyncIterable<string[]>;
 }

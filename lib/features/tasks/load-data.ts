@@ -2,14 +2,13 @@ import path from "node:path";
 import { and, eq, isNotNull, isNull, or } from "drizzle-orm";
 import { db } from "@/db/client";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
-import type { DatasetSource } from "@/lib/adapters/dataset-files";
+import type { DatasetSource, OpenedSplit } from "@/lib/adapters/dataset-files";
 import { Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import {
   asRepaired,
   type DatasetVersion,
   findVersion,
-  hashOf,
   latestVersion,
   type SplitSource,
   type StoredData,
@@ -21,6 +20,7 @@ import { withLocks } from "@/lib/platform/locks";
 import { programPath } from "@/lib/platform/program";
 import { type DataLocation, hostSource, missingData, neededSplits } from "./data-location";
 import { remembered } from "./remember-rows";
+import { rowsHash } from "./rows-hash";
 
 export interface Working {
   signal?: AbortSignal;
@@ -34,7 +34,7 @@ async function withSplits<Result>(
   source: DatasetSource,
   wanted: string[],
   { signal, report }: Working,
-  use: (splits: SplitSource[]) => Promise<Result>,
+  use: (splits: OpenedSplit[]) => Promise<Result>,
 ): Promise<Result> {
   const { openDataset } = await import("@/lib/adapters/dataset-files");
   const stage = `Downloading the data of ${definition.name}`;
@@ -43,7 +43,7 @@ async function withSplits<Result>(
   const opened = await openDataset(source, { splits: wanted, signal, onProgress });
   try {
     const lone = opened.singleSplit ? opened.splits[0] : undefined;
-    const splits = lone ? [{ name: definition.scoredSplit, rows: () => lone.rows() }] : opened.splits;
+    const splits = lone ? [{ ...lone, name: definition.scoredSplit }] : opened.splits;
     if (!splits.some(({ name }) => name === definition.scoredSplit)) {
       const problem = `The data of "${definition.name}" has no split named "${definition.scoredSplit}".`;
       throw new Refusal("invalid", `${problem} Check the task's test_split, and the names of the files.`);
@@ -76,7 +76,7 @@ function store(target: Target, splits: SplitSource[], { signal, report }: Workin
   });
 }
 
-/** Files on the host are read on every use, and stored only when their rows are new or `ownCopy` is set. */
+/** Files on the host are hashed on every use, and stored only when their rows are new or `ownCopy` is set. */
 export function loadHostData(
   definition: TaskDefinition,
   source: DatasetSource,
@@ -86,7 +86,7 @@ export function loadHostData(
 ): Promise<StoredData> {
   return withSplits(definition, source, neededSplits(definition), working, async (opened) => {
     const splits = opened.map(remembered);
-    const hash = await hashOf(splits, working.signal);
+    const hash = await rowsHash(source, splits, working.signal);
     const isPublic = eq(datasets.closeHold, false);
     const usable = closeHold ? or(isPublic, isNull(datasets.ownerId)) : isPublic;
     const files =

@@ -1,9 +1,9 @@
-import type { SplitSource } from "@/lib/features/datasets";
+import type { OpenedSplit } from "@/lib/adapters/dataset-files";
 
 const MOST_CHARACTERS = 20_000_000;
 
 /** Lets a small split be read a second time without parsing its files again. A large one is read afresh. */
-export function remembered(split: SplitSource): SplitSource {
+export function remembered(split: OpenedSplit): OpenedSplit {
   let kept: string[][] | undefined;
   async function* rows() {
     if (kept) return yield* kept;
@@ -17,5 +17,5 @@ export function remembered(split: SplitSource): SplitSource {
     }
     if (size <= MOST_CHARACTERS) kept = batches;
   }
-  return { name: split.name, rows };
+  return { ...split, rows };
 }

@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import path from "node:path";
+import { eq } from "drizzle-orm";
+import { db } from "@/db/client";
+import { parsedFiles } from "@/db/schema/tasks";
+import type { DatasetSource, OpenedSplit } from "@/lib/adapters/dataset-files";
+import { hashOf } from "@/lib/features/datasets";
+import { programBuild } from "@/lib/platform/program";
+
+/** Of all that decides the rows: the reading code, and each file's split, name and bytes. */
+async function fingerprintOf({ kind }: DatasetSource, splits: OpenedSplit[], signal?: AbortSignal) {
+  const facts: unknown[] = [programBuild(), kind];
+  for (const split of splits) {
+    facts.push(split.name);
+    for (const file of split.files) {
+      const bytes = createHash("sha256");
+      for await (const chunk of createReadStream(file.path, { signal })) bytes.update(chunk);
+      facts.push([file.name, path.basename(file.path), bytes.digest("hex")]);
+    }
+  }
+  return createHash("sha256").update(JSON.stringify(facts)).digest("hex");
+}
+
+/** The hash of the splits' rows. Files are parsed for it only if their bytes are new. */
+export async function rowsHash(source: DatasetSource, splits: OpenedSplit[], signal?: AbortSignal) {
+  // A file that cannot be read is left to its reader, which says why.
+  const read = () => fingerprintOf(source, splits, signal).catch(() => undefined);
+  const fingerprint = await read();
+  if (!fingerprint) return hashOf(splits, signal);
+  const [known] = await db().select().from(parsedFiles).where(eq(parsedFiles.fingerprint, fingerprint));
+  if (known) return known.rowsHash;
+  const hash = await hashOf(splits, signal);
+  // A file may have been written to while it was parsed.
+  if ((await read()) === fingerprint) {
+    await db().insert(parsedFiles).values({ fingerprint, rowsHash: hash }).onConflictDoNothing();
+  }
+  return hash;
+}
