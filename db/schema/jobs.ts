@@ -3,6 +3,7 @@ import {
   type AnyPgColumn,
   bigint,
   boolean,
+  doublePrecision,
   index,
   integer,
   pgTable,
@@ -66,6 +67,11 @@ export const jobBatches = pgTable(
     pauseReason: text(),
     /** Steps in a row that ended in an unexpected error. */
     crashes: integer().notNull().default(0),
+    workedSeconds: doublePrecision().notNull().default(0),
+    /** The key of the batch that was split, which counts as finished for as long as it has parts. */
+    partOf: text(),
+    /** Its parts have just finished, so its next step does not split it again. */
+    rejoined: boolean().notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.jobId, table.key] })],
 );
