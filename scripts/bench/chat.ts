@@ -3,7 +3,7 @@ import { request } from "undici";
 import { type ConversationView, isUnfinished } from "@/lib/core/chat/conversation";
 import browserTests from "@/playwright.config";
 import type { Benchmark, Finding } from "./benchmark";
-import { type Portal, withPortal } from "./chat-portal";
+import { type Portal, withPortal } from "./portal";
 import { withInstantServer } from "./servers";
 
 const NAMES = Array.from({ length: 10 }, (_, place) => `model-${place}`);

@@ -6,9 +6,13 @@ import { printTable } from "@/scripts/cli/output";
 import type { Benchmark, BenchSettings } from "./benchmark";
 import { chat } from "./chat";
 import { firstScore } from "./first-score";
-import { harnessCost } from "./harness-cost";
+import { builtInRunner } from "./built-in-runner";
+import { coldStart } from "./cold-start";
+import { harnessCost, likelihoodCost, slowPeers } from "./harness-cost";
+import { manyReaders } from "./many-readers";
+import { million } from "./million";
 import { ingest } from "./ingest";
-import { prefixReuse } from "./prefix-reuse";
+import { littleReuse, prefixReuse } from "./prefix-reuse";
 import { synthesis, synthesisSlots } from "./synthesis";
 import { contamination, trainingSet } from "./training-set";
 import { wrongKeys } from "./wrong-keys";
@@ -17,8 +21,15 @@ const benchmarks: Record<string, Benchmark> = {
   chat,
   "first-score": firstScore,
   "harness-cost": harnessCost,
+  "likelihood-cost": likelihoodCost,
+  "slow-peers": slowPeers,
+  "cold-start": coldStart,
+  "built-in-runner": builtInRunner,
+  million,
+  "many-readers": manyReaders,
   ingest,
   "prefix-reuse": prefixReuse,
+  "little-reuse": littleReuse,
   synthesis,
   "synthesis-slots": synthesisSlots,
   "training-set": trainingSet,
@@ -32,6 +43,10 @@ const command = new Command("npm run bench --")
   )
   .option("--data <folder>", "the public data", "../shared/data")
   .option("--lm-eval <program>", "lm-evaluation-harness's `lm-eval`, to measure beside MilBench")
+  .option("--lm-eval-hf <program>", "an `lm-eval` that has torch and transformers, likewise")
+  .option("--inspect <program>", "Inspect's `inspect`, with the openai package, likewise")
+  .option("--promptfoo <program>", "`promptfoo`, likewise")
+  .option("--promptfoo-node <program>", "the Node that runs promptfoo, which needs 22 or later", "node")
   .option("--curator <python>", "a Python with bespokelabs-curator, to measure beside MilBench")
   .option("--llama-server <program>", "llama.cpp's server", "llama-server")
   .option("--runs <n>", "runs of each short measurement, of which the median counts", wholeNumber(1), 3)

@@ -1,18 +1,18 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import fs from "node:fs";
 import { createInterface } from "node:readline";
 import { request } from "undici";
-import { freePort } from "@/e2e/support/free-port";
+import { startPortal } from "@/e2e/support/portal-process";
+import { ROLES } from "@/lib/core/access/permissions";
 import type { ChatEvent, ConversationView } from "@/lib/core/chat/conversation";
 import { applyEvent } from "@/lib/core/chat/events";
-import { programPath } from "@/lib/platform/program";
-import { measure, scratchFolder } from "./measure";
 
 export interface Portal {
   url: string;
-  /** Where its one user, a tester and administrator, sets a password. */
+  home: string;
+  /** Where its one user, who has every role, sets a password. */
   link: string;
+  token: string;
+  /** Runs a command on the host, and gives what it printed. */
+  cli(...args: string[]): Promise<string>;
   post(path: string, body: object): Promise<{ id: string }>;
   /** Follows a conversation as its page does, and gives a function that leaves it. */
   watch(id: string, onChange: (view: ConversationView) => void): Promise<() => void>;
@@ -48,24 +48,19 @@ function clientOf(url: string, token: string): Pick<Portal, "post" | "watch"> {
 
 /** Runs `work` against the built product, on a fresh data folder. */
 export async function withPortal<Result>(work: (portal: Portal) => Promise<Result>): Promise<Result> {
-  const entry = programPath("scripts", "milbench.mjs");
-  const env = { MILBENCH_HOME: scratchFolder(), PORT: String(await freePort()), MILBENCH_HOST: "127.0.0.1" };
-  fs.chmodSync(env.MILBENCH_HOME, 0o711);
-  const server = spawn(process.execPath, [entry, "serve"], {
-    env: { ...process.env, ...env },
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const ended = once(server, "exit");
+  const { url, home, run, stop } = await startPortal();
+  async function cli(...args: string[]) {
+    const { code, stdout, stderr } = await run(args);
+    if (code !== 0) throw new Error(`milbench ${args[0]} ended with ${code}:\n${stderr.slice(-2000)}`);
+    return stdout.trim();
+  }
   try {
-    for await (const line of createInterface({ input: server.stdout })) if (line.includes("/welcome/")) break;
-    const run = async (...args: string[]) =>
-      (await measure(process.execPath, [entry, ...args], env)).stdout.trim();
-    const invited = await run("user", "add", "bench@example.test", "--role", "tester", "--role", "admin");
-    const url = `http://localhost:${env.PORT}`;
+    const roles = ROLES.flatMap((role) => ["--role", role]);
+    const invited = await cli("user", "add", "bench@example.test", ...roles);
     const link = url + invited.match(/\/welcome\/\S+/)?.[0];
-    return await work({ url, link, ...clientOf(url, await run("token", "create", "bench@example.test")) });
+    const token = await cli("token", "create", "bench@example.test");
+    return await work({ url, home, link, token, cli, ...clientOf(url, token) });
   } finally {
-    server.kill();
-    await ended;
+    await stop();
   }
 }
