@@ -8,13 +8,13 @@ import { type Dict, fromPlain } from "@/lib/core/python/values";
 import { readRows, revealQuestions, type StoredData, whileRightHolds } from "@/lib/features/datasets";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
+import { type ZippedFile, zipOf } from "@/lib/platform/zip";
 import { readBuildOptions } from "./build-questions";
 import type { TaskGroup } from "./groups";
 import { loadData } from "./load-data";
 import { type FrozenTask, resolveTasks } from "./resolve-tasks";
 import { byTaskName, shots } from "./schemas";
 import { createGuard, inSlices, unguarded } from "./slices";
-import { type ZippedFile, zipOf } from "./zip";
 
 type ExportedTask = FrozenTask & StoredData;
 
