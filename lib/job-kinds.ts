@@ -13,5 +13,7 @@ export const jobKinds: JobKinds = {
   synthesize: async () => (await import("@/lib/features/synthesis")).loadSynthesisJob(),
   "build-training-set": async () => (await import("@/lib/features/training-sets")).loadBuildJob(),
   "import-training-data": async () => (await import("@/lib/features/training-sets")).importDataJob,
+  "check-training-data": async () => (await import("@/lib/features/recipes")).gateJob,
+  "check-overlaps": async () => (await import("@/lib/features/lineage")).overlapJob,
   ingest: async () => (await import("@/lib/features/corpus")).loadIngestJob(),
 };

@@ -73,4 +73,26 @@ export const VERDICT_WORDING: Record<Verdict["kind"], { label: string; meaning: 
   option_order: { label: "Order-sensitive", meaning: "Many answers changed with the order of the options." },
   cut_off: { label: "Cut off", meaning: "Many replies reached the token limit before they gave an answer." },
   spacing: { label: "Spacing", meaning: "Some answers were marked wrong only for the spaces around them." },
+  contaminated: {
+    label: "Contaminated",
+    meaning:
+      "The model, or one that it descends from, was trained on questions of the task, so the score may show only memory.",
+  },
+  source_documents: {
+    label: "Trained on sources",
+    meaning:
+      "The model, or one that it descends from, was trained on documents that the task was made from, so the score says little about other documents.",
+  },
+  overlap_unchecked: {
+    label: "Not checked yet",
+    meaning: "The model's training data has not been compared with the task's questions yet.",
+  },
 };
+
+const TRAINING_MARKS = ["contaminated", "source_documents", "overlap_unchecked"] as const;
+
+/** The marks that training left on some scores, which an average of them carries too. */
+export function marksAmong(verdicts: Verdict[]): Verdict[] {
+  const found = TRAINING_MARKS.filter((kind) => verdicts.some((verdict) => verdict.kind === kind));
+  return found.map((kind) => ({ kind, message: VERDICT_WORDING[kind].meaning }));
+}

@@ -14,6 +14,9 @@ export const verdict = z.object({
     "option_order",
     "cut_off",
     "spacing",
+    "contaminated",
+    "source_documents",
+    "overlap_unchecked",
   ]),
   message: z.string(),
 });

@@ -44,3 +44,12 @@ export function partsOf(example: Example): string[][] {
 }
 
 export const systemPromptsOf = (example: Example) => spokenBy("system", taughtTurns(example));
+
+export const charactersOf = (example: Example) =>
+  partsOf(example)
+    .flat()
+    .reduce((total, text) => total + text.length, 0);
+
+const CHARACTERS_PER_TOKEN = 4;
+
+export const estimateTokens = (characters: number) => Math.ceil(characters / CHARACTERS_PER_TOKEN);

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { db } from "@/db/client";
+import type { Verdict } from "@/lib/core/scoring/summary";
 import { CSV_START, CSV_TYPE, type CsvCell, csvLine } from "@/lib/core/text/csv";
 import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
-import { type BoardTask, boardView, type Standings, standings } from "./schemas";
+import { type BoardTask, boardView, marksOfAverage, type Standings, standings } from "./schemas";
 import { readStandings } from "./standings";
 import { openScope } from "./view-board";
 
@@ -19,17 +20,23 @@ const AVERAGES = {
 } as const;
 const AVERAGE_KEYS = ["average", "domain", "general"] as const;
 
+const kindsOf = (verdicts: Verdict[]) => verdicts.map(({ kind }) => kind).join(" ");
+
 /** One record for each score: a model's or a reference row's, on a task or on average. */
 function recordsOf({ tasks, rows, references }: Standings): Record<string, unknown>[] {
   const shown = tasks.filter(({ hidden }) => !hidden);
   const about = (task?: BoardTask) => ({ ...task?.column, task: task?.name, metric: task?.metric });
   const ofModels = rows.flatMap((row) =>
     [
-      ...AVERAGE_KEYS.flatMap((key) => (row[key] ? { task: AVERAGES[key], ...row[key] } : [])),
+      ...AVERAGE_KEYS.flatMap((key) =>
+        row[key]
+          ? { task: AVERAGES[key], ...row[key], warnings: kindsOf(marksOfAverage(shown, row, key)) }
+          : [],
+      ),
       ...row.cells.map((cell, at) => ({
         ...about(shown[at]),
         ...cell,
-        warnings: cell.state === "scored" ? cell.verdicts.map(({ kind }) => kind).join(" ") : null,
+        warnings: cell.state === "scored" ? kindsOf(cell.verdicts) : null,
       })),
     ].map((score) => ({ ...row.model, ...row.facts, rank: row.rank, ...score })),
   );

@@ -1,7 +1,14 @@
 import { formatScore, VERDICT_WORDING } from "@/lib/core/scoring/display";
 import type { Estimate } from "@/lib/core/stats/intervals";
 import { listSome } from "@/lib/core/text/lists";
-import type { BoardCell, BoardRow, BoardTask, ReferenceRow, Standings } from "./schemas";
+import {
+  type BoardCell,
+  type BoardRow,
+  type BoardTask,
+  marksOfAverage,
+  type ReferenceRow,
+  type Standings,
+} from "./schemas";
 
 type Scored = Extract<BoardCell, { state: "scored" }>;
 
@@ -23,6 +30,13 @@ function leaders(averaged: BoardTask[], [best, ...others]: BoardRow[]): string {
   if (tied.length === 0)
     return `${best.model.name} is best, with ${score}, and no other model is tied with it.`;
   return `${best.model.name} scores highest, with ${score}, but ${listSome(tied, MOST_TIES_NAMED)} ${tied.length > 1 ? "are" : "is"} tied with it: the gap could be luck.`;
+}
+
+/** A lead that may come of memory is not announced without saying so. */
+function leaderMarks(tasks: BoardTask[], best: BoardRow | undefined): string[] {
+  if (!best?.average || !marksOfAverage(tasks, best, "average").some(({ kind }) => kind === "contaminated"))
+    return [];
+  return [`${best.model.name} was trained on some of these questions, so its score may show only memory.`];
 }
 
 function amongPeople(tasks: BoardTask[], best: BoardRow | undefined, references: ReferenceRow[]): string[] {
@@ -86,7 +100,11 @@ export function headlineOf(
   if (rows.length === 0) return { text: "No model matches the filters.", warnings: [] };
   const averaged = tasks.filter((task) => task.averaged);
   return {
-    text: [leaders(averaged, rows), ...amongPeople(tasks, rows[0], references)].join(" "),
+    text: [
+      leaders(averaged, rows),
+      ...leaderMarks(tasks, rows[0]),
+      ...amongPeople(tasks, rows[0], references),
+    ].join(" "),
     warnings: warningsOf(tasks, rows),
   };
 }

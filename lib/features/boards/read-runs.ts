@@ -9,6 +9,7 @@ import { promptSets, taskVersions } from "@/db/schema/tasks";
 import { type Actor, can } from "@/lib/core/access/actor";
 import { hasDatasetRight } from "@/lib/features/datasets";
 import { mayFollow } from "@/lib/features/evaluations";
+import { withMarks } from "@/lib/features/lineage";
 
 function mayAudit(viewer: Actor): SQL {
   if (!can(viewer, "answers:view")) return sql`false`;
@@ -16,9 +17,9 @@ function mayAudit(viewer: Actor): SQL {
 }
 
 /** The ended runs that meet `condition`, newest first, without their bulky summaries. */
-export function readRuns(viewer: Actor, condition: SQL | undefined) {
+export async function readRuns(viewer: Actor, condition: SQL | undefined) {
   const judges = alias(models, "judges");
-  return db()
+  const ended = await db()
     .select({
       id: runs.id,
       modelId: runs.modelId,
@@ -38,6 +39,7 @@ export function readRuns(viewer: Actor, condition: SQL | undefined) {
       shots: promptSets.shots,
       rotated: promptSets.rotated,
       retrieval: promptSets.retrieval,
+      taskVersionId: taskVersions.id,
       task: taskVersions.taskName,
       version: taskVersions.number,
       closeHold: datasets.closeHold,
@@ -52,6 +54,7 @@ export function readRuns(viewer: Actor, condition: SQL | undefined) {
     .leftJoin(judges, eq(judges.id, runs.judgeId))
     .where(and(ne(runs.status, "unfinished"), condition))
     .orderBy(sql`${runs.finishedAt} desc nulls last`, desc(runs.id));
+  return withMarks(ended, (run) => run);
 }
 
 export type EndedRun = Awaited<ReturnType<typeof readRuns>>[number];

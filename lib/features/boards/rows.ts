@@ -23,9 +23,10 @@ function cellOf({ task, shown, columns, digests }: ShownTask, modelId: string): 
   const digest = run && digests.get(run.id);
   const score = digest?.metrics.find(({ metric }) => metric === task.metric);
   if (!run || !digest || !score) return { task: task.name, state: "incomplete", runId: linkTo(latest) };
+  const found = [...run.marks, ...digest.verdicts];
   const verdicts = run.auditable
-    ? digest.verdicts
-    : digest.verdicts.map(({ kind }) => ({ kind, message: VERDICT_WORDING[kind].meaning }));
+    ? found
+    : found.map(({ kind }) => ({ kind, message: VERDICT_WORDING[kind].meaning }));
   const { value, low, high } = score;
   return {
     task: task.name,

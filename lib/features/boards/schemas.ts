@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { PERMISSIONS } from "@/lib/core/access/permissions";
-import { AREAS } from "@/lib/core/harness/definition";
+import { AREAS, type Area } from "@/lib/core/harness/definition";
 import { retrieval } from "@/lib/core/harness/retrieval";
 import { serverProfile } from "@/lib/core/inference/profile";
+import { marksAmong } from "@/lib/core/scoring/display";
 import { METHODS } from "@/lib/core/scoring/methods";
 import { verdict } from "@/lib/core/scoring/summary";
 import { MODEL_KINDS } from "@/lib/features/models/schemas";
@@ -161,6 +162,14 @@ const row = z.object({
   cells: z.array(cell),
 });
 export type BoardRow = z.infer<typeof row>;
+
+/** The marks that training left on the scores in one of a row's averages. `tasks` are those of its cells. */
+export function marksOfAverage(tasks: BoardTask[], { cells }: BoardRow, key: "average" | Area) {
+  const counts = (task?: BoardTask) => task?.averaged && (key === "average" || task.area === key);
+  return marksAmong(
+    cells.flatMap((cell, at) => (cell.state === "scored" && counts(tasks[at]) ? cell.verdicts : [])),
+  );
+}
 
 const referenceRow = z.object({
   name: z.string(),

@@ -1,4 +1,4 @@
-import { formatDifference, isShare } from "@/lib/core/scoring/display";
+import { formatDifference, isShare, marksAmong, VERDICT_WORDING } from "@/lib/core/scoring/display";
 import { listSome } from "@/lib/core/text/lists";
 import type { AverageChange, Change, Comparison, TaskChange } from "./schemas";
 
@@ -23,11 +23,22 @@ export function headlineOf(compared: Omit<Comparison, "headline" | "regression">
   const { first, second, results, averages, notCompared } = compared;
   const named = (tasks: { task: string }[]) => listSome(tasks.map(({ task }) => task));
   const worse = results.filter(({ change }) => change === "worse");
-  const doubtful = results.filter(
-    (result) => result.first.verdicts.length + result.second.verdicts.length > 0,
+  const verdictsOf = (result: TaskChange) => [...result.first.verdicts, ...result.second.verdicts];
+  const marks = marksAmong(results.flatMap(verdictsOf)).map(({ kind }) => {
+    const marked = (side: "first" | "second") => {
+      const tasks = results.filter((result) =>
+        result[side].verdicts.some((verdict) => verdict.kind === kind),
+      );
+      return tasks.length > 0 ? `${compared[side]} on ${named(tasks)}` : [];
+    };
+    return `${VERDICT_WORDING[kind].label}: ${[marked("first"), marked("second")].flat().join("; ")}.`;
+  });
+  const doubtful = results.filter((result) =>
+    verdictsOf(result).some((verdict) => marksAmong([verdict]).length === 0),
   );
   return [
     `Against ${first}, ${second} is ${listSome(findings(results, averages))}.`,
+    ...marks,
     results.length > 1 && worse.length > 0 && `It is significantly worse on ${named(worse)}.`,
     doubtful.length > 0 && `Scores on ${named(doubtful)} carry warnings.`,
     notCompared.length > 0 && `Not compared: ${named(notCompared)}.`,

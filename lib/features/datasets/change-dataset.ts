@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Database, db } from "@/db/client";
 import { datasetRows, datasets, datasetVersions } from "@/db/schema/datasets";
 import { runs } from "@/db/schema/evaluations";
+import { jobTrainingData, modelTrainingData } from "@/db/schema/lineage";
 import { promptPrefixes, promptSets, questions, tasks, taskVersions } from "@/db/schema/tasks";
 import { trainingSets } from "@/db/schema/training-sets";
 import { Refusal } from "@/lib/core/errors";
@@ -39,6 +40,11 @@ export async function deleteContents(tx: Database, dataset: Dataset): Promise<vo
   const setIds = tx.select({ id: promptSets.id }).from(promptSets).where(ofTasks);
   if ((await tx.$count(runs, inArray(runs.promptSetId, setIds))) > 0) {
     throw new Refusal("conflict", `Results depend on "${dataset.name}", so it cannot be deleted.`);
+  }
+  for (const users of [jobTrainingData, modelTrainingData]) {
+    if ((await tx.$count(users, inArray(users.versionId, versionIds))) === 0) continue;
+    const user = users === jobTrainingData ? "A training job uses" : "A model was trained on";
+    throw new Refusal("conflict", `${user} "${dataset.name}", so it cannot be deleted.`);
   }
   await tx.delete(questions).where(inArray(questions.promptSetId, setIds));
   await tx.delete(promptPrefixes).where(inArray(promptPrefixes.promptSetId, setIds));

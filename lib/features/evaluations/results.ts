@@ -1,3 +1,4 @@
+import { marksAmong } from "@/lib/core/scoring/display";
 import { averageGroup } from "@/lib/core/scoring/group";
 import type { TaskGroup } from "@/lib/features/tasks";
 import type { Result, RunDetail } from "./schemas";
@@ -21,7 +22,7 @@ function ofGroup(group: TaskGroup, modelRuns: RunDetail[]): Result[] {
     method: [...new Set(members.map((run) => run.method))].join("+"),
     shots: members.every((run) => run.shots === first.shots) ? first.shots : null,
     corpus: first.retrieval?.corpus ?? null,
-    verdicts: [],
+    verdicts: marksAmong(members.flatMap((run) => run.verdicts)),
   };
   return group.averages
     .flatMap((settings) => averageGroup(summaries, settings))

@@ -10,6 +10,7 @@ import { type Actor, can, OPERATOR } from "@/lib/core/access/actor";
 import { seesServers } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
 import { hasDatasetRight } from "@/lib/features/datasets";
+import { withMarks } from "@/lib/features/lineage";
 import type { RunDetail } from "./schemas";
 
 const judges = alias(models, "judges");
@@ -21,8 +22,8 @@ export function mayFollow(actor: Actor): SQL | undefined {
 }
 
 /** Runs whose scores the actor may see, each with its task, data and model. */
-export function findRuns(actor: Actor, where: SQL | undefined, reach = mayFollow(actor)) {
-  return db()
+export async function findRuns(actor: Actor, where: SQL | undefined, reach = mayFollow(actor)) {
+  const found = await db()
     .select({
       run: runColumns,
       promptSet: promptSets,
@@ -47,6 +48,10 @@ export function findRuns(actor: Actor, where: SQL | undefined, reach = mayFollow
     .leftJoin(judges, eq(judges.id, runs.judgeId))
     .where(and(where, reach, hasDatasetRight(actor, "scores")))
     .orderBy(asc(runs.id));
+  return withMarks(found, ({ run, promptSet }) => ({
+    modelId: run.modelId,
+    taskVersionId: promptSet.taskVersionId,
+  }));
 }
 
 export type FoundRun = Awaited<ReturnType<typeof findRuns>>[number];
@@ -76,7 +81,7 @@ export function describeRun(found: FoundRun): RunDetail {
     retrieval: promptSet.retrieval,
     runningScore: run.marked ? run.correct / run.marked : null,
     score: run.summary?.metrics[0] ?? null,
-    verdicts: run.summary?.verdicts ?? [],
+    verdicts: [...found.marks, ...(run.summary?.verdicts ?? [])],
     mayAudit,
     identities: found.seesServers ? run.identities : [],
     speed: run.askingSeconds > 0 ? run.timedAnswers / run.askingSeconds : null,

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { db } from "@/db/client";
 import { models } from "@/db/schema/models";
 import { Refusal } from "@/lib/core/errors";
+import { bequeathLineage, queueOverlapCheck } from "@/lib/features/lineage";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { startPreparation } from "./preparations";
@@ -26,6 +27,7 @@ export const update = operation("servers:manage")
         .update(models)
         .set({ ...details, name: details.name ?? name })
         .where(eq(models.id, id));
+      if (details.parentId) await queueOverlapCheck(tx, { actor });
       await recordAudit(tx, actor, { action: "model.update", object: model, details: { from, to: details } });
     });
     return summarizeModel(actor, id);
@@ -46,7 +48,10 @@ export const remove = operation("servers:manage")
       const model = await readModel(id, tx);
       const archived = await hasResults(id, tx);
       if (archived) await tx.update(models).set({ archivedAt: new Date() }).where(eq(models.id, id));
-      else await tx.delete(models).where(eq(models.id, id));
+      else {
+        await bequeathLineage(tx, id);
+        await tx.delete(models).where(eq(models.id, id));
+      }
       await recordAudit(tx, actor, { action: archived ? "model.archive" : "model.remove", object: model });
       return { archived };
     }),

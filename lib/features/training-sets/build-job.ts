@@ -1,23 +1,19 @@
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
-import { jobs } from "@/db/schema/jobs";
 import { trainingSets } from "@/db/schema/training-sets";
 import { Refusal } from "@/lib/core/errors";
+import type { StageData } from "@/lib/core/recipes/recipe";
 import { seededRandom } from "@/lib/core/stats/random";
 import { drawGroups, portionSizes, shuffle } from "@/lib/core/training-data/mix";
 import type { Recipe, Report } from "@/lib/core/training-data/recipe";
-import { storeVersion } from "@/lib/features/datasets";
 import { counted } from "@/lib/features/datasets/schemas";
-import { recordAudit } from "@/lib/platform/audit";
 import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
-import { isLiveJob } from "@/lib/platform/jobs/lifecycle";
 import { type CleanRow, cleanRows } from "./clean-rows";
+import { copyClean } from "./copy-clean";
 import { openSources } from "./open-sources";
-import { removalLines, SPLITS } from "./schemas";
+import { removalLines } from "./schemas";
 import { openSpool, type Spool } from "./spool";
-
-const BATCH_ROWS = 1000;
-const CHARACTERS_PER_TOKEN = 4;
+import { storeSet } from "./store-set";
 
 function mixRows({ sources, seed, validationPercent }: Recipe, usable: CleanRow[][]) {
   const random = seededRandom(seed);
@@ -52,56 +48,23 @@ function noRowsLeft(notes: string[], removed: Report["removed"]): Refusal {
 }
 
 async function build(set: typeof trainingSets.$inferSelect, spool: Spool, context: StepContext) {
-  const { id, name, recipe } = set;
+  const { recipe } = set;
   const { opened } = await openSources(recipe.sources);
   const { cleaned, removed, gate } = await cleanRows(opened, recipe.ownName, spool, context);
   const mixed = mixRows(
     recipe,
     cleaned.map(({ rows }) => rows),
   );
-  const { train, validation, taken, notes } = mixed;
+  const { train, validation, taken } = mixed;
+  const notes = [...opened.flatMap((source) => source.note?.() ?? []), ...mixed.notes];
   if (train.length === 0) throw noRowsLeft(notes, removed);
-  const characters = train.concat(validation).reduce((total, row) => total + row.characters, 0);
-  const report: Report = {
-    sources: cleaned.map(({ read }, place) => ({
-      version: opened[place]?.version ?? null,
-      read,
-      taken: taken[place] ?? 0,
-    })),
-    ...{ removed, gate, notes, train: train.length, validation: validation.length },
-    tokens: Math.ceil(characters / CHARACTERS_PER_TOKEN),
-  };
-  const splits = SPLITS.filter((split) => mixed[split].length > 0).map((split) => ({
-    name: split,
-    async *rows() {
-      for (let from = 0; from < mixed[split].length; from += BATCH_ROWS)
-        yield mixed[split].slice(from, from + BATCH_ROWS).map((row) => spool.read(row.id));
-    },
+  const sources = cleaned.map(({ read }, place) => ({
+    version: opened[place]?.version ?? null,
+    read,
+    taken: taken[place] ?? 0,
   }));
-  const total = train.length + validation.length;
-  await db().transaction(async (tx) => {
-    const { version } = await storeVersion(tx, {
-      dataset: {
-        name: `${name} (training set ${id.slice(0, 8)})`,
-        closeHold: false,
-        ownerId: context.job.createdBy,
-      },
-      origin: `The training set ${name}`,
-      splits,
-      signal: context.signal,
-      onRows: (done) => context.report({ stage: "Storing the set", unit: "rows", done, total }),
-    });
-    const live = await tx
-      .select({ id: jobs.id })
-      .from(jobs)
-      .where(and(eq(jobs.id, id), isLiveJob))
-      .for("no key update");
-    if (live.length === 0) throw new Refusal("conflict", "The build was cancelled.");
-    await tx.update(trainingSets).set({ versionId: version.id, report }).where(eq(trainingSets.id, id));
-    const details = { rows: total, hash: version.hash, closeHoldMatches: gate.closeHold.rows };
-    const builder = { kind: "other", name: set.createdBy } as const;
-    await recordAudit(tx, builder, { action: "training-set.store", object: { id, name }, details });
-  });
+  const report = { sources, removed, gate, notes };
+  await storeSet(set, { rows: { train, validation }, spool, report }, context);
 }
 
 /** A set appears in one transaction, so all the work is in the plan, and a crash only starts it again. */
@@ -110,7 +73,9 @@ export const buildJob: JobKind = {
     const [set] = await db().select().from(trainingSets).where(eq(trainingSets.id, context.job.id));
     if (set?.versionId === null) {
       const spool = openSpool();
-      await build(set, spool, context).finally(spool.close);
+      const { cleans } = context.job.input as { cleans?: StageData };
+      const building = cleans ? copyClean(set, cleans, spool, context) : build(set, spool, context);
+      await building.finally(spool.close);
     }
     return { batches: [], stage: { stage: "Done" } };
   },

@@ -1,8 +1,9 @@
 import { createDuplicateFinder } from "@/lib/core/training-data/duplicates";
-import { type Example, partsOf, repliesOf, systemPromptsOf } from "@/lib/core/training-data/example";
+import { charactersOf, repliesOf } from "@/lib/core/training-data/example";
 import { claimsMaker } from "@/lib/core/training-data/maker-claims";
 import type { Removal } from "@/lib/core/training-data/recipe";
-import { hashOfWords, type Words, wordsOf } from "@/lib/core/training-data/words";
+import { wordsByPart } from "@/lib/core/training-data/row-words";
+import { hashOfWords } from "@/lib/core/training-data/words";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
 import { openGate } from "./gate";
 import type { OpenedSource } from "./open-sources";
@@ -15,15 +16,6 @@ export interface CleanRow {
   /** Rows of one group stay on one side of the validation split: a document's id, or a prompt's hash below 0. */
   group: number;
   characters: number;
-}
-
-const wordsByPart = (example: Example) => partsOf(example).map((texts) => wordsOf(...texts));
-
-function joined(parts: Words[]): Words {
-  return {
-    hashes: ([] as number[]).concat(...parts.map(({ hashes }) => hashes)),
-    marks: ([] as number[]).concat(...parts.map(({ marks }) => marks)),
-  };
 }
 
 /** Reads every source once, and spools its rows. Of two duplicates, the one in the earlier source stays. */
@@ -60,16 +52,13 @@ export async function cleanRows(
           removed[repeat]++;
           continue;
         }
-        spool.add(JSON.stringify({ ...example, origin }));
+        const row = { ...example, origin };
+        spool.add(JSON.stringify(row));
         // The gate comes last, so that no other count depends on a close-hold question.
-        const words = joined([wordsOf(...systemPromptsOf(example)), ...parts]);
-        if (gate.stops(words, "text" in example && origin.documentId !== undefined)) removed.contaminated++;
+        if (gate.stopsRow(row, parts)) removed.contaminated++;
         else {
           const group = origin.documentId ?? hashOfWords(parts[0]?.hashes ?? []) | 0x80000000;
-          const characters = partsOf(example)
-            .flat()
-            .reduce((total, text) => total + text.length, 0);
-          found.rows.push({ id, group, characters });
+          found.rows.push({ id, group, characters: charactersOf(example) });
         }
         id++;
       }

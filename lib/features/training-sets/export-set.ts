@@ -1,18 +1,14 @@
 import { z } from "zod";
-import { db } from "@/db/client";
 import { Refusal } from "@/lib/core/errors";
 import type { TrainingRow } from "@/lib/core/training-data/example";
 import { axolotlRow, FORMATS, FORMATS_OF, type Format } from "@/lib/core/training-data/formats";
-import { type DatasetVersion, readRows, requireSplit, revealQuestions } from "@/lib/features/datasets";
+import { requireSplit, revealQuestions } from "@/lib/features/datasets";
+import { asTrainingData, readTrainingRows } from "@/lib/features/lineage";
 import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
 import { findBuiltSet } from "./read-sets";
 import { bySet, KIND_LABELS, SPLITS } from "./schemas";
-
-export async function* readSetRows(version: DatasetVersion, split: string): AsyncGenerator<TrainingRow[]> {
-  for await (const rows of readRows(db(), version, split)) yield rows.map((row) => JSON.parse(row));
-}
 
 export async function* axolotlLines(
   batches: AsyncIterable<TrainingRow[]>,
@@ -51,7 +47,7 @@ export const exportSet = operation("training:manage")
       format === "parquet" ? `${stem}.parquet` : `${stem}-${format}.jsonl`,
       await exportMarking(),
     );
-    const rows = readSetRows(version, split);
+    const rows = readTrainingRows(asTrainingData({ dataset, version }, set), split);
     if (format !== "parquet")
       return new Download({ name, type: "application/jsonl" }, axolotlLines(rows, format));
     const { parquetOf } = await import("./parquet");

@@ -1,7 +1,10 @@
+import { createHash } from "node:crypto";
 import { db } from "@/db/client";
+import type { TrainingRow } from "@/lib/core/training-data/example";
 import { QuestionIndex } from "@/lib/core/training-data/question-index";
 import { questionsIn, shownColumns } from "@/lib/core/training-data/question-text";
 import type { GateReport } from "@/lib/core/training-data/recipe";
+import { quotedBy } from "@/lib/core/training-data/row-words";
 import type { Words } from "@/lib/core/training-data/words";
 import { readRows } from "@/lib/features/datasets";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
@@ -27,6 +30,20 @@ async function* questionsOf(data: EvaluationData) {
   }
 }
 
+function fingerprintOf(held: EvaluationData[]): string {
+  const read = held.map((data) => [
+    data.dataset.closeHold,
+    data.versions.map(({ id, splits }) => [
+      id,
+      splits.map(({ name, columns }) => readingsOf(data, name, columns).sort()),
+    ]),
+  ]);
+  return createHash("sha256").update(JSON.stringify(read)).digest("hex");
+}
+
+/** It changes whenever the gate would hold other questions. It reads none of them. */
+export const gateFingerprint = async () => fingerprintOf((await readEvaluationData()).held);
+
 /** The contamination gate, holding every evaluation question that is stored now. */
 export async function openGate({ signal, report }: Pick<StepContext, "signal" | "report">) {
   const { held, lacking } = await readEvaluationData();
@@ -49,12 +66,12 @@ export async function openGate({ signal, report }: Pick<StepContext, "signal" | 
   };
 
   /** Whether a row quotes a question. Only one that no public question explains counts as close-hold. */
-  function stops(words: Words, publication: boolean): boolean {
-    const owners = index.ownersIn(words, { publication });
+  function stopsRow(row: TrainingRow, parts?: Words[]): boolean {
+    const owners = quotedBy(index, row, parts);
     if (owners.size === 0) return false;
     const named = [...owners].flatMap((owner) => findings.checked[owner] ?? []);
     for (const tally of named.length > 0 ? named : [findings.closeHold]) tally.rows++;
     return true;
   }
-  return { stops, findings };
+  return { stopsRow, findings, fingerprint: fingerprintOf(held) };
 }

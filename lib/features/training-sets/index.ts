@@ -1,13 +1,15 @@
 import { uploadOperation } from "@/lib/features/files";
 import { buildSet, deleteSet } from "./change-sets";
+import { cleanSet } from "./clean-set";
 import { exportSet } from "./export-set";
 import { importData } from "./import-data";
 import { listSources } from "./list-sources";
 import { getSet, listRows, listSets, watchSet } from "./read-sets";
 
-export { axolotlLines, readSetRows } from "./export-set";
+export { axolotlLines } from "./export-set";
+export { findTrainingData, isPreferenceData } from "./find-data";
+export { gateFingerprint, openGate } from "./gate";
 export { importDataJob } from "./import-data";
-export { findBuiltSet } from "./read-sets";
 
 export const loadBuildJob = async () => (await import("./build-job")).buildJob;
 
@@ -17,6 +19,7 @@ export const operations = {
   watch: watchSet,
   rows: listRows,
   build: buildSet,
+  clean: cleanSet,
   delete: deleteSet,
   export: exportSet,
   sources: listSources,

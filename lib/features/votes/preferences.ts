@@ -18,16 +18,15 @@ import { readTaskData } from "@/lib/features/tasks";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
-import { preferenceVersion } from "./schemas";
+import { PREFERENCES_ORIGIN, preferenceVersion } from "./schemas";
 
-const ORIGIN = "Chat votes and corrections";
 const SPLIT = "train";
 const PAGE_ROWS = 500;
 
 /** A condition on `datasets` and `dataset_versions`. */
 function madeBy(actor: Actor) {
   const owned = actor.kind === "user" ? eq(datasets.ownerId, actor.id) : isNull(datasets.ownerId);
-  return and(owned, eq(datasetVersions.origin, ORIGIN));
+  return and(owned, eq(datasetVersions.origin, PREFERENCES_ORIGIN));
 }
 
 function summarize({ dataset: { id, name }, version }: StoredData) {
@@ -93,7 +92,7 @@ export const buildPreferences = operation("preferences:build")
         });
       }
       const splits = [{ name: SPLIT, rows: () => pairLines(tx) }];
-      const stored = summarize(await storeVersion(tx, { dataset, origin: ORIGIN, splits }));
+      const stored = summarize(await storeVersion(tx, { dataset, origin: PREFERENCES_ORIGIN, splits }));
       const details = { version: stored.version, rows: stored.rows };
       await recordAudit(tx, actor, { action: "dataset.preferences", object: stored, details });
       return stored;

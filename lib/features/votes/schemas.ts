@@ -25,3 +25,6 @@ export const preferenceVersion = z.object({
   rows: z.int(),
   createdAt: z.iso.datetime(),
 });
+
+/** The origin that tells a preference dataset from any other. */
+export const PREFERENCES_ORIGIN = "Chat votes and corrections";

@@ -3,10 +3,17 @@ import type { ReactNode } from "react";
 import { ModelName } from "@/components/scores/model-name";
 import { Score } from "@/components/scores/score";
 import { count } from "@/components/scores/set-up";
+import { VerdictBadges } from "@/components/scores/verdicts";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Tooltip } from "@/components/ui/tooltip";
 import { formatScore } from "@/lib/core/scoring/display";
-import type { BoardRow, BoardTask, ReferenceRow, Standings } from "@/lib/features/boards/schemas";
+import {
+  type BoardRow,
+  type BoardTask,
+  marksOfAverage,
+  type ReferenceRow,
+  type Standings,
+} from "@/lib/features/boards/schemas";
 import { describeQuestions } from "./describe-column";
 import { modelFacts } from "./model-facts";
 import { shownAverages } from "./shown-averages";
@@ -56,7 +63,10 @@ function taskColumn(task: BoardTask, place: number, view: View): Column<Row> {
   };
 }
 
-function averageColumn({ key, label, tasks }: ReturnType<typeof shownAverages>[number]): Column<Row> {
+function averageColumn(
+  { key, label, tasks }: ReturnType<typeof shownAverages>[number],
+  shown: BoardTask[],
+): Column<Row> {
   const titles = tasks.map((task) => task.title ?? task.name);
   return {
     id: key,
@@ -70,7 +80,14 @@ function averageColumn({ key, label, tasks }: ReturnType<typeof shownAverages>[n
     sortValue: (row) => ("model" in row ? row[key]?.value : row[key]),
     cell(row) {
       if (!("model" in row)) return reference(row[key]);
-      if (row[key]) return <Score metric="acc" score={row[key]} />;
+      if (row[key]) {
+        return (
+          <div className="flex flex-col items-end gap-0.5">
+            <Score metric="acc" score={row[key]} />
+            <VerdictBadges verdicts={marksOfAverage(shown, row, key)} />
+          </div>
+        );
+      }
       return (
         <span className="whitespace-nowrap text-muted text-xs">{key === "average" ? "Not ranked" : "–"}</span>
       );
@@ -120,7 +137,8 @@ export function StandingsTable({
   standings: Standings;
   view: View;
 }) {
-  const averages = shownAverages(tasks).map(averageColumn);
+  const shown = tasks.filter(({ hidden }) => !hidden);
+  const averages = shownAverages(tasks).map((average) => averageColumn(average, shown));
   return (
     <DataTable<Row>
       label="Leaderboard"
@@ -128,7 +146,7 @@ export function StandingsTable({
         ...(averages.length ? [rankColumn] : []),
         nameColumn,
         ...averages,
-        ...tasks.filter(({ hidden }) => !hidden).map((task, place) => taskColumn(task, place, view)),
+        ...shown.map((task, place) => taskColumn(task, place, view)),
       ]}
       rows={[...rows, ...references]}
       rowKey={(row) => ("model" in row ? row.model.id : `${row.kind}:${row.name}`)}

@@ -10,14 +10,15 @@ import { PageHeader } from "@/components/ui/page-header";
 import { PlainTable } from "@/components/ui/plain-table";
 import { PrintButton } from "@/components/ui/print-button";
 import { Time } from "@/components/ui/time";
-import { formatScore } from "@/lib/core/scoring/display";
-import type { BoardView, Standings } from "@/lib/features/boards/schemas";
+import { formatScore, VERDICT_WORDING } from "@/lib/core/scoring/display";
+import { type BoardView, marksOfAverage, type Standings } from "@/lib/features/boards/schemas";
 import manifest from "@/package.json";
 import { Method } from "./method";
 import { TaskSection } from "./task-section";
 
 function Ranking({ standings: { tasks, rows, references } }: { standings: Standings }) {
   const averages = shownAverages(tasks);
+  const shown = tasks.filter(({ hidden }) => !hidden);
   const ends = rows.flatMap(({ average }) => (average ? [average.low, average.high] : []));
   if (ends.length === 0) return null;
   const scale = {
@@ -28,7 +29,14 @@ function Ranking({ standings: { tasks, rows, references } }: { standings: Standi
     key: row.model.id,
     value: row.average?.value,
     cells: [
-      <ModelName key="model" model={row.model} />,
+      <div key="model">
+        <ModelName model={row.model} />
+        {marksOfAverage(shown, row, "average").map(({ kind }) => (
+          <p key={kind} className="font-normal text-warn text-xs">
+            {VERDICT_WORDING[kind].label}
+          </p>
+        ))}
+      </div>,
       <span key="rank" className="whitespace-nowrap">
         {row.rank ? `${row.rank}${row.tied ? ", tied" : ""}` : "Not ranked"}
       </span>,

@@ -1,0 +1,16 @@
+import { declare, get } from "./model-lineage";
+
+export { bequeathLineage } from "./ancestry";
+export { withMarks } from "./marks";
+export { checkOverlaps, overlapJob, queueOverlapCheck } from "./overlap-job";
+export { holdTrainingData, recordLineage, releaseTrainingData } from "./record-lineage";
+export {
+  asTrainingData,
+  describeVersion,
+  noteDocuments,
+  readTrainingRows,
+  type TrainingData,
+  visitRows,
+} from "./training-rows";
+
+export const operations = { get, declare };

@@ -1,0 +1,88 @@
+import { and, eq, inArray, isNull } from "drizzle-orm";
+import { db } from "@/db/client";
+import { datasetVersions } from "@/db/schema/datasets";
+import { taskOverlaps, trainingDocuments } from "@/db/schema/lineage";
+import { taskSources } from "@/db/schema/task-building";
+import { promptSets, questions, taskVersions } from "@/db/schema/tasks";
+import { QuestionIndex } from "@/lib/core/training-data/question-index";
+import { questionsIn, shownColumns } from "@/lib/core/training-data/question-text";
+import { quotedBy } from "@/lib/core/training-data/row-words";
+import { countAmong } from "@/lib/core/training-data/same-documents";
+import { type DatasetVersion, findVersion, readRows } from "@/lib/features/datasets";
+import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import type { Pair } from "./marks";
+import { describeVersion, visitRows } from "./training-rows";
+
+type Working = Pick<StepContext, "signal" | "report">;
+type Task = { task: typeof taskVersions.$inferSelect; version: DatasetVersion };
+
+/** The places of the rows that a task with a row filter asks. */
+async function askedPositions(taskVersionId: string): Promise<Set<number>> {
+  const asked = await db()
+    .selectDistinct({ position: questions.position })
+    .from(questions)
+    .innerJoin(promptSets, eq(promptSets.id, questions.promptSetId))
+    .where(and(eq(promptSets.taskVersionId, taskVersionId), isNull(promptSets.retrieval)));
+  return new Set(asked.map(({ position }) => position));
+}
+
+/** Each scored question is an owner of its own, so that they can be counted. `taskOf` leads back to its task. */
+async function indexQuestions(tasks: Task[], { signal }: Working) {
+  const index = new QuestionIndex();
+  const taskOf: string[] = [];
+  for (const { task, version } of tasks) {
+    const { definition } = task;
+    const split = version.splits.find(({ name }) => name === definition.scoredSplit);
+    const shown = shownColumns(split?.columns ?? [], definition);
+    const asked = definition.rowFilter ? await askedPositions(task.id) : undefined;
+    let position = -1;
+    for await (const rows of readRows(db(), version, definition.scoredSplit)) {
+      signal.throwIfAborted();
+      for (const row of rows) {
+        position++;
+        if (asked && !asked.has(position)) continue;
+        for (const question of questionsIn(row, shown)) index.add(taskOf.length, question);
+        taskOf.push(task.id);
+      }
+    }
+  }
+  return { index, taskOf };
+}
+
+async function measureData(versionId: number, tasks: Task[], context: Working): Promise<void> {
+  const stored = await findVersion(eq(datasetVersions.id, versionId));
+  if (!stored) return;
+  const { index, taskOf } = await indexQuestions(tasks, context);
+  const quoted = new Set<number>();
+  await visitRows(await describeVersion(stored), context, (row) => {
+    for (const question of quotedBy(index, row)) quoted.add(question);
+  });
+  const trained = await db()
+    .select()
+    .from(trainingDocuments)
+    .where(eq(trainingDocuments.versionId, versionId));
+  for (const { task, version } of tasks) {
+    const sources = await db().select().from(taskSources).where(eq(taskSources.datasetId, version.datasetId));
+    const overlap = {
+      questions: [...quoted].filter((question) => taskOf[question] === task.id).length,
+      documents: countAmong(sources, trained),
+    };
+    await db()
+      .insert(taskOverlaps)
+      .values({ versionId, taskVersionId: task.id, ...overlap })
+      .onConflictDoNothing();
+  }
+}
+
+/** Reads each piece of training data once, against all the tasks that it is paired with. */
+export async function measureOverlaps(pairs: Pair[], context: Working): Promise<void> {
+  for (const versionId of new Set(pairs.map((pair) => pair.versionId))) {
+    const wanted = pairs.filter((pair) => pair.versionId === versionId).map((pair) => pair.taskVersionId);
+    const tasks = await db()
+      .select({ task: taskVersions, version: datasetVersions })
+      .from(taskVersions)
+      .innerJoin(datasetVersions, eq(datasetVersions.id, taskVersions.datasetVersionId))
+      .where(inArray(taskVersions.id, wanted));
+    await measureData(versionId, tasks, context);
+  }
+}

@@ -1,0 +1,9 @@
+import { checkData } from "./check-data";
+import { listData } from "./list-data";
+
+export { acceptRecipe } from "./accept-recipe";
+export { gateJob } from "./gate-check";
+export { gateState, passGate, requirePassedGate } from "./pass-gate";
+export { openStageData, type StageFile } from "./stage-data";
+
+export const operations = { data: listData, checkData };
