@@ -2,6 +2,11 @@ export interface BenchSettings {
   /** A folder of public data, as docs/performance.md lists it. */
   data: string;
   lmEval?: string;
+  /** An lm-eval that has torch and transformers. */
+  lmEvalHf?: string;
+  inspect?: string;
+  promptfoo?: string;
+  promptfooNode: string;
   /** A Python that has bespokelabs-curator. */
   curator?: string;
   llamaServer: string;

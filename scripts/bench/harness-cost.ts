@@ -1,49 +1,69 @@
+// All of MMLU against a server that answers at once: what is left is the evaluator's own cost.
 import path from "node:path";
-import { type Benchmark, type Finding, timeAndMemory } from "./benchmark";
-import { lmEval, milbench } from "./clients";
-import { type Measured, median, scratchFolder } from "./measure";
-import { withInstantServer } from "./servers";
+import type { Benchmark, BenchSettings } from "./benchmark";
+import { type Launch, milbench, race, SELDOM_MS, storeTask, timed } from "./clients";
+import { fromEachState, judged, STATES } from "./comparison";
+import type { Measured } from "./measure";
+import { inspect, lmEvalOnServer, promptfoo } from "./peers";
+import { smallModelFolder, withInstantServer } from "./servers";
 
-const MMLU_QUESTIONS = 14_042;
+export const MMLU_QUESTIONS = 14_042;
+const ONE_TOKEN_TARGET = { time: 1 / 5, memory: 1 / 2 };
 
-/** All of MMLU against a server that answers at once: what is left is the evaluator's own cost. */
+export const wholeMmlu = ({ data }: BenchSettings) => ["--task", "mmlu", "--data", path.join(data, "mmlu")];
+
+async function onceEach(peers: Record<string, (() => Launch) | "" | undefined>) {
+  const runs: Record<string, Measured> = {};
+  for (const [name, launch] of Object.entries(peers)) {
+    if (launch) runs[name] = await timed(launch(), MMLU_QUESTIONS, SELDOM_MS);
+  }
+  return runs;
+}
+
 export const harnessCost: Benchmark = (settings) =>
   withInstantServer(async (target) => {
-    const task = ["--task", "mmlu", "--data", path.join(settings.data, "mmlu")];
-    const usedHome = scratchFolder();
-    const samples = path.join(scratchFolder(), "samples.jsonl");
-    await milbench(target, [...task, "--samples", samples], MMLU_QUESTIONS, usedHome);
+    const { lmEval } = settings;
+    const task = wholeMmlu(settings);
+    const { home, prompts } = await storeTask(target, task, MMLU_QUESTIONS);
+    const clients = fromEachState(target, task, home);
+    if (lmEval)
+      clients["lm-eval, tuned"] = () => lmEvalOnServer(lmEval, target, prompts, { inFlight: 8, batch: 32 });
+    const runs = await race(clients, MMLU_QUESTIONS, settings.runs);
+    const defaults = await onceEach({
+      "lm-eval, defaults": lmEval && (() => lmEvalOnServer(lmEval, target, prompts)),
+    });
+    return judged({ ...runs, ...defaults }, ONE_TOKEN_TARGET);
+  });
 
-    const runs: Record<"fresh" | "unseen" | "stored" | "peer", Measured[]> = {
-      fresh: [],
-      unseen: [],
-      stored: [],
-      peer: [],
-    };
-    for (let round = 0; round < settings.runs; round++) {
-      runs.fresh.push(await milbench(target, task, MMLU_QUESTIONS));
-      const installed = scratchFolder();
-      await milbench(target, ["--task", "doctrine-sample", "--limit", "1"], 1, installed);
-      runs.unseen.push(await milbench(target, task, MMLU_QUESTIONS, installed));
-      runs.stored.push(await milbench(target, task, MMLU_QUESTIONS, usedHome));
-      if (settings.lmEval)
-        runs.peer.push(await lmEval(settings.lmEval, target, samples, { inFlight: 8, batch: 32 }));
-    }
-    const peer = settings.lmEval ? median(runs.peer) : undefined;
-    function finding(what: string, measured: Measured[]): Finding {
-      const own = median(measured);
-      const ratio = peer && own.seconds / peer.seconds;
-      return {
-        what,
-        measured: `${timeAndMemory(own)}${ratio ? `, ${ratio.toFixed(2)} of lm-eval's time` : ""}`,
-        target: ratio ? "a third, and 400 MB" : "400 MB",
-        met: own.megabytes < 400 && (ratio ?? 0) <= 1 / 3,
-      };
-    }
-    return [
-      finding("MilBench, task already stored", runs.stored),
-      finding("MilBench, importing the task first", runs.unseen),
-      finding("MilBench, creating its database too", runs.fresh),
-      ...(peer ? [{ what: "lm-eval, tuned", measured: timeAndMemory(peer) }] : []),
-    ];
+export const likelihoodCost: Benchmark = (settings) =>
+  withInstantServer(async (target) => {
+    const { lmEvalHf } = settings;
+    const { home, prompts } = await storeTask(target, wholeMmlu(settings), MMLU_QUESTIONS);
+    const task = [...wholeMmlu(settings), "--method", "loglikelihood"];
+    const runs = await race(fromEachState(target, task, home), MMLU_QUESTIONS, 1);
+    const tokenizer = lmEvalHf && (await smallModelFolder());
+    const peer = await onceEach({
+      "lm-eval, tuned":
+        lmEvalHf && (() => lmEvalOnServer(lmEvalHf, target, prompts, { inFlight: 64, tokenizer })),
+    });
+    return judged({ ...runs, ...peer }, { time: 1 / 20 });
+  });
+
+/** The peers that take minutes over the same work. */
+export const slowPeers: Benchmark = (settings) =>
+  withInstantServer(async (target) => {
+    const { inspect: program, promptfoo: hasPromptfoo, lmEvalHf } = settings;
+    const { home, prompts } = await storeTask(target, wholeMmlu(settings), MMLU_QUESTIONS);
+    const stored = { [STATES.stored]: () => milbench(target, wholeMmlu(settings), home) };
+    const runs = await race(stored, MMLU_QUESTIONS, 1);
+    const tokenizer = lmEvalHf && (await smallModelFolder());
+    const peers = await onceEach({
+      "promptfoo, tuned": hasPromptfoo && (() => promptfoo(settings, target, prompts, { inFlight: 64 })),
+      "promptfoo, defaults": hasPromptfoo && (() => promptfoo(settings, target, prompts)),
+      "Inspect, tuned": program && (() => inspect(program, target, prompts, 64)),
+      "Inspect, defaults": program && (() => inspect(program, target, prompts)),
+      "lm-eval by log-likelihood, defaults":
+        lmEvalHf && (() => lmEvalOnServer(lmEvalHf, target, prompts, { tokenizer })),
+    });
+    return judged({ ...runs, ...peers }, ONE_TOKEN_TARGET);
   });

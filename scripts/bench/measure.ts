@@ -27,18 +27,20 @@ function treeKilobytes(pid: string): number {
   return children.reduce((total, child) => total + treeKilobytes(child), own);
 }
 
-/** Times a command from process start to exit. */
+/** Times a command from process start to exit. Reading its memory slows it; a null `sampleMs` reads none. */
 export async function measure(
   command: string,
   args: string[],
   env: Record<string, string> = {},
+  sampleMs: number | null = 250,
 ): Promise<Measured> {
   const start = performance.now();
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"] });
   let peak = 0;
-  const sampler = setInterval(() => {
+  const sample = () => {
     peak = Math.max(peak, treeKilobytes(String(child.pid)));
-  }, 250);
+  };
+  const sampler = sampleMs === null ? undefined : setInterval(sample, sampleMs);
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),

@@ -2,8 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "@/e2e/support/free-port";
+import { downloadModel } from "@/lib/adapters/runner/download-model";
 import { programPath } from "@/lib/platform/program";
 import type { Target } from "./clients";
+
+export const SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+export const smallModelFolder = () => downloadModel(SMALL_MODEL, {});
 
 /** The test server, in a process of its own, answering at once unless `options` say otherwise. */
 export async function withInstantServer<Result>(
