@@ -126,3 +126,13 @@ export const corpusChunks = pgTable(
     index().using("gin", table.search),
   ],
 );
+
+/** A document that is kept for evaluation, in whichever corpus it turns up. It outlasts its own corpus. */
+export const reservations = pgTable("reservations", {
+  id: integer().primaryKey().generatedByDefaultAsIdentity(),
+  documentId: integer().notNull(),
+  hash: text().notNull(),
+  signature: bytes(),
+  type: text(),
+  number: text(),
+});
