@@ -10,10 +10,13 @@ export const jobKinds: JobKinds = {
 
   evaluate: async () => (await import("@/lib/features/evaluations")).loadEvaluationJob(),
   "rank-suspects": async () => (await import("@/lib/features/review")).rankJob,
+  curate: async () => (await import("@/lib/features/curation")).loadCurationJob(),
   synthesize: async () => (await import("@/lib/features/synthesis")).loadSynthesisJob(),
   "build-training-set": async () => (await import("@/lib/features/training-sets")).loadBuildJob(),
   "import-training-data": async () => (await import("@/lib/features/training-sets")).importDataJob,
   "check-training-data": async () => (await import("@/lib/features/recipes")).gateJob,
   "check-overlaps": async () => (await import("@/lib/features/lineage")).overlapJob,
+  "reclaim-space": async () => (await import("@/lib/features/storage")).loadReclaimJob(),
+  "build-task": async () => (await import("@/lib/features/task-building")).loadBuildTaskJob(),
   ingest: async () => (await import("@/lib/features/corpus")).loadIngestJob(),
 };

@@ -33,22 +33,36 @@ export function checkFlags(corpus: string | undefined, flags: SynthesisFlags): v
   if (flags.resume) return;
   if (!corpus) throw usage("Name a corpus, or a set to go on with (--resume NAME).");
   if (!flags.name && !flags.try) throw usage("Name the new set with --name, or add --try.");
+  checkAuthorFlags(flags);
+}
+
+export type AuthorFlags = Pick<SynthesisFlags, "url" | "model" | "local" | "judge" | "judgeUrl">;
+
+export function checkAuthorFlags(flags: AuthorFlags): void {
   if (flags.url && !flags.model) throw usage("--url needs --model, the model's name on that server.");
   if (flags.judgeUrl && !flags.judge)
     throw usage("--judge-url needs --judge, the judge's name on that server.");
 }
 
-/** Registers the models that the flags name, and gives the request that starts the job. */
-export async function requestFrom(corpus: string, flags: SynthesisFlags, api: Api): Promise<TrialRequest> {
-  const { url, model, local, judge, judgeUrl, target, attempts, maxTokens, preset } = flags;
-  const adopt = modelAdopter(api);
+export async function adoptAuthors(
+  { url, model, local, judge, judgeUrl }: AuthorFlags,
+  adopt: ReturnType<typeof modelAdopter>,
+) {
   return {
-    ...{ corpus, target, attempts, maxTokens, preset, types: flags.type },
-    categories: flags.category?.flatMap((names) => names.split(",")).map(categoryNamed),
-    prompts: flags.prompts ? (await import("./prompt-file")).readPrompts(flags.prompts) : undefined,
     generator: local
       ? await adopt.local(local)
       : model && (await adopt.at(url, model, process.env.MILBENCH_API_KEY)),
     judge: judge && (await adopt.at(judgeUrl, judge, process.env.MILBENCH_JUDGE_API_KEY)),
+  };
+}
+
+/** Registers the models that the flags name, and gives the request that starts the job. */
+export async function requestFrom(corpus: string, flags: SynthesisFlags, api: Api): Promise<TrialRequest> {
+  const { target, attempts, maxTokens, preset } = flags;
+  return {
+    ...{ corpus, target, attempts, maxTokens, preset, types: flags.type },
+    categories: flags.category?.flatMap((names) => names.split(",")).map(categoryNamed),
+    prompts: flags.prompts ? (await import("./prompt-file")).readPrompts(flags.prompts) : undefined,
+    ...(await adoptAuthors(flags, modelAdopter(api))),
   };
 }

@@ -36,7 +36,7 @@ export const listTasks = ({ json }: Flags) =>
         task.title ?? (task.kind === "group" ? `Group of ${task.members.length}` : ""),
         String(task.rows ?? ""),
         String(task.shots ?? ""),
-        `${needOf(task)}${task.closeHold ? ", close-hold" : ""}`,
+        `${needOf(task)}${task.closeHold ? ", close-hold" : ""}${task.generated ? ", generated" : ""}`,
       ]),
     );
   });

@@ -20,6 +20,9 @@ export default async function TasksPage() {
               <ButtonLink variant="secondary" href="/datasets/new">
                 Import a question bank
               </ButtonLink>
+              <ButtonLink variant="secondary" href="/tasks/build">
+                Build from a corpus
+              </ButtonLink>
               <ButtonLink icon={<Plus />} href="/tasks/new">
                 Write a task
               </ButtonLink>

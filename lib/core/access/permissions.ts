@@ -21,6 +21,8 @@ export const PERMISSIONS = {
   "chat:vote": { roles: ["tester", "evaluator"], allows: "Vote on replies, and correct them" },
   "preferences:build": { roles: ["trainer"], allows: "Make datasets from votes and corrections" },
   "training:manage": { roles: ["trainer"], allows: "Build corpora, synthetic pairs and training sets" },
+  "documents:reserve": { roles: ["evaluator", "trainer"], allows: "Reserve documents for evaluation" },
+  "storage:view": { roles: ["evaluator", "trainer", "admin"], allows: "See what takes up the disk" },
   "users:manage": { roles: ["admin"], allows: "Invite, reset, disable and unlock users, and set roles" },
   "settings:manage": { roles: ["admin"], allows: "Change sign-in, notice and banner settings" },
   "audit-log:view": { roles: ["admin"], allows: "Search and export the audit log" },

@@ -3,6 +3,7 @@ import { db } from "@/db/client";
 import { users } from "@/db/schema/accounts";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
 import { models } from "@/db/schema/models";
+import { taskSources } from "@/db/schema/task-building";
 import { taskVersions } from "@/db/schema/tasks";
 import type { Actor } from "@/lib/core/access/actor";
 import { hasDatasetRight, ownsDataset } from "@/lib/features/datasets";
@@ -15,6 +16,7 @@ export async function readChoices(actor: Actor): Promise<BoardChoices> {
       .select({
         name: taskVersions.taskName,
         closeHold: sql<boolean>`bool_or(${datasets.closeHold})`,
+        generated: sql<boolean>`bool_or(${datasets.id} in (select dataset_id from ${taskSources}))`,
         shareable: sql<boolean>`bool_and(not ${datasets.closeHold} or (${ownsDataset(actor)}) is true)`,
       })
       .from(taskVersions)

@@ -61,7 +61,9 @@ const boardModel = z.object({ id: z.uuid(), name: z.string(), kind: z.enum(MODEL
 export type BoardModel = z.infer<typeof boardModel>;
 
 export const boardChoices = z.object({
-  tasks: z.array(z.object({ name: z.string(), closeHold: z.boolean(), shareable: z.boolean() })),
+  tasks: z.array(
+    z.object({ name: z.string(), closeHold: z.boolean(), generated: z.boolean(), shareable: z.boolean() }),
+  ),
   models: z.array(boardModel),
   users: z.array(z.object({ id: z.uuid(), name: z.string(), email: z.string() })),
 });

@@ -109,7 +109,8 @@ export const remove = operation("training:manage")
     const corpus = await findCorpus(actor, input.id);
     return db().transaction(async (tx) => {
       await tx.select({ id: corpora.id }).from(corpora).where(eq(corpora.id, corpus.id)).for("update");
-      if (await tx.$count(syntheses, eq(syntheses.corpusId, corpus.id)))
+      // A trial has no name, is listed nowhere, and goes with the corpus.
+      if (await tx.$count(syntheses, and(eq(syntheses.corpusId, corpus.id), isNotNull(syntheses.name))))
         throw new Refusal("conflict", "Synthetic pairs cite this corpus. Delete them first.");
       if (corpus.jobId) await cancelJob(tx, corpus.jobId);
       for (const table of [corpusDocuments, corpusSources]) {

@@ -1,6 +1,7 @@
 import { create, read, remove, watch } from "./change-corpus";
 import { decide } from "./decide";
 import { get, list } from "./describe-corpus";
+import { reservable, reserve, reserved, unreserve } from "./reserve";
 import { offer, upload } from "./upload";
 import { exportCorpus, search } from "./use-corpus";
 import { document, documents, original } from "./view-documents";
@@ -16,6 +17,7 @@ export {
   usableDocument,
 } from "./read-chunks";
 export { readDocuments } from "./read-documents";
+export { readReserving, reservedDocuments } from "./reserved";
 export { searchChunks } from "./search-chunks";
 
 export const loadIngestJob = async () => (await import("./ingest-job")).ingestJob;
@@ -33,6 +35,10 @@ export const operations = {
   document,
   original,
   decide,
+  reservable,
+  reserved,
+  reserve,
+  unreserve,
   search,
   export: exportCorpus,
 };

@@ -5,8 +5,8 @@ import { corpora, corpusDocuments, corpusSources } from "@/db/schema/corpus";
 import { READERS, readInThread } from "@/lib/adapters/documents";
 import { inLanes } from "@/lib/core/corpus/lanes";
 import { Refusal } from "@/lib/core/errors";
-import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
-import { withLocks } from "@/lib/platform/locks";
+import type { JobKind, StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
+import { type Locks, withLockSession } from "@/lib/platform/locks";
 import { reportDefect } from "@/lib/platform/log";
 import type { Corpus } from "./find-corpus";
 import { onDisk } from "./on-disk";
@@ -19,6 +19,8 @@ type Document = typeof corpusDocuments.$inferSelect;
 /** After this long a step takes on no further file, so that other jobs get a turn. */
 const STEP_MS = 30_000;
 const DOWNLOADS = 4;
+/** With fewer files for each worker, handing out the parts takes longer than it saves. */
+const SMALLEST_PART = 8;
 
 async function ingest({ id, profile, ocr }: Corpus, document: Document, signal: AbortSignal): Promise<void> {
   const name = document.file;
@@ -55,7 +57,17 @@ async function refreshStatistics(): Promise<void> {
   if (stale) await db().execute(sql`analyze corpus_chunks, corpus_documents`);
 }
 
-async function step(corpusId: string, { signal, report, job }: StepContext) {
+/** Every part goes through the same list, and reads the documents that no other has taken. */
+async function unlessTaken(locks: Locks, { id }: Document, read: () => Promise<void>): Promise<void> {
+  if (!(await locks.tryTake(`document ${id}`))) return;
+  const waiting = and(eq(corpusDocuments.id, id), eq(corpusDocuments.status, "waiting"));
+  if ((await db().$count(corpusDocuments, waiting)) > 0) await read();
+  await locks.release(`document ${id}`);
+}
+
+async function step(corpusId: string, locks: Locks, context: StepContext): Promise<StepOutcome> {
+  const { signal, report, job, part } = context;
+  await locks.take(`corpus ${corpusId}`, { shared: part !== undefined, signal });
   const [corpus] = await db().select().from(corpora).where(eq(corpora.id, corpusId));
   if (!corpus) return "finished";
   const sources = await db()
@@ -70,11 +82,11 @@ async function step(corpusId: string, { signal, report, job }: StepContext) {
     .where(and(eq(corpusDocuments.corpusId, corpusId), eq(corpusDocuments.status, "waiting")))
     .orderBy(desc(corpusDocuments.size));
 
+  const until = Date.now() + STEP_MS;
   function counted<Item>(stage: string, items: Item[], lanes: number, work: (item: Item) => Promise<void>) {
     const total = Math.max(items.length, job.stage === stage ? (job.total ?? 0) : 0);
     let done = total - items.length;
     report({ stage, unit: "files", done, total });
-    const until = Date.now() + STEP_MS;
     const each = async (item: Item) => {
       await work(item);
       report({ stage, unit: "files", done: ++done, total });
@@ -82,16 +94,23 @@ async function step(corpusId: string, { signal, report, job }: StepContext) {
     return inLanes(items, lanes, each, () => signal.aborted || Date.now() > until);
   }
 
-  if (sources.length > 0) {
+  if (sources.length > 0 && !part) {
     await counted("Fetching and unpacking", sources, DOWNLOADS, (source) => openSource(source, signal));
     return "more";
   }
+  const parts = Math.min(await context.countWorkers(), Math.floor(documents.length / SMALLEST_PART));
+  if (parts > 1) return { parts };
+  const read = (document: Document) =>
+    part
+      ? unlessTaken(locks, document, () => ingest(corpus, document, signal))
+      : ingest(corpus, document, signal);
   try {
     // Twice as many lanes as threads, so that none idles while a result is stored.
-    await counted("Reading", documents, 2 * READERS, (document) => ingest(corpus, document, signal));
+    await counted("Reading", documents, 2 * READERS, read);
   } finally {
     await db().transaction((tx) => settleCorpus(tx, corpusId));
   }
+  if (part) return signal.aborted || Date.now() > until ? "more" : "finished";
   if (documents.length > 0) return "more";
   await refreshStatistics();
   return "finished";
@@ -102,6 +121,5 @@ export const ingestJob: JobKind = {
     const { corpusId } = job.input as { corpusId: string };
     return { batches: [{ key: corpusId, resource: `corpus ${corpusId}` }], stage: { stage: "Starting" } };
   },
-  step: (corpusId, context) =>
-    withLocks([`corpus ${corpusId}`], () => step(corpusId, context), context.signal),
+  step: (corpusId, context) => withLockSession((locks) => step(corpusId, locks, context)),
 };

@@ -72,6 +72,7 @@ export const documentSummary = z.object({
   number: z.string().nullable(),
   date: z.string().nullable(),
   status: z.enum(STATUSES),
+  reserved: z.boolean().describe("Kept for evaluation, and out of training sets"),
   reason: z.string().nullable().describe("Why it is not ready, or the marking despite which it was released"),
   pages: z.int().nullable(),
   emptyPages: z.array(z.int()),
@@ -109,8 +110,20 @@ export const searchHit = z.object({
   excerpt: z.array(z.string()).describe("Pieces of the text, of which every second is a word searched for"),
 });
 
+export const reservableCorpus = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  ready: z.int().describe("Its ready documents"),
+  reserved: z.int().describe("Those of them that are reserved for evaluation"),
+});
+
+export const reservableDocument = documentSummary
+  .pick({ id: true, file: true, tokens: true, reserved: true })
+  .extend({ citation: z.string() });
+
 export const BLOCKS_PER_VIEW = 200;
 
+export type ReservableCorpus = z.infer<typeof reservableCorpus>;
 export type CorpusDetails = z.infer<typeof corpusDetails>;
 export type DocumentSummary = z.infer<typeof documentSummary>;
 export type DocumentView = z.infer<typeof documentView>;

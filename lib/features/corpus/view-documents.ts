@@ -15,6 +15,7 @@ import { Download, download } from "@/lib/platform/transfer";
 import { findCorpus } from "./find-corpus";
 import { chunksById } from "./read-chunks";
 import { readBlocks } from "./read-documents";
+import { reservedDocuments } from "./reserved";
 import { BLOCKS_PER_VIEW, byCorpus, DOCUMENT_FILTERS, documentSummary, documentView } from "./schemas";
 
 const byDocument = byCorpus.extend({ document: z.int32() });
@@ -29,10 +30,12 @@ async function selectDocuments(where: SQL | undefined, { limit, offset } = { lim
     .orderBy(corpusDocuments.file)
     .limit(limit)
     .offset(offset);
+  const reserved = rows[0] && (await reservedDocuments(rows[0].document.corpusId));
   return rows.map(({ document, otherFile }) => {
     const { status, failure, marking } = document;
     const relation = otherFile && `${status === "duplicate" ? "Duplicate of" : "Superseded by"} ${otherFile}`;
-    return { ...document, reason: failure ?? relation ?? (marking && `Marked ${marking}`) };
+    const reason = failure ?? relation ?? (marking && `Marked ${marking}`);
+    return { ...document, reason, reserved: reserved?.has(document.id) ?? false };
   });
 }
 

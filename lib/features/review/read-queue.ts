@@ -10,6 +10,7 @@ import { REASON_KINDS } from "@/lib/core/review/suspect";
 import type { TaskRows } from "@/lib/core/review/task-rows";
 import { ownsDataset, revealQuestions } from "@/lib/features/datasets";
 import { findRun } from "@/lib/features/evaluations";
+import { waitingDrafts } from "@/lib/features/task-building";
 import { createGuard } from "@/lib/features/tasks";
 import { operation } from "@/lib/platform/operation";
 import { type Decision, readDecisions } from "./decisions";
@@ -148,6 +149,7 @@ export const queue = operation("datasets:manage")
       mayChange: (await db().$count(datasets, and(eq(datasets.id, dataset.id), ownsDataset(actor)))) > 0,
       ranking,
       counts: { ...(await countSuspects(open)), staged: decided.staged.length, fine: decided.fine.length },
+      drafts: await waitingDrafts(dataset.id),
       items,
     };
   });

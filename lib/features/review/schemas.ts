@@ -70,6 +70,8 @@ export const reviewQueue = z.object({
   /** Null until this version of the task has been ranked. `current` is false once newer runs exist. */
   ranking: z.object({ questions: z.int(), models: z.int(), current: z.boolean() }).nullable(),
   counts: z.record(z.enum([...VIEWS, ...REASON_KINDS]), z.int()),
+  /** For an exam drafted from a corpus: its build, and the drafts that wait for a reviewer. */
+  drafts: z.object({ build: z.string(), waiting: z.int() }).nullable(),
   items: z.array(reviewItem),
 });
 

@@ -3,16 +3,15 @@ import { askInLanes } from "@/lib/core/runs/lanes";
 import { needsModel, pairId } from "@/lib/core/synthesis/categories";
 import { createConverter } from "@/lib/core/synthesis/convert-chunk";
 import { explainStop, extendStreak, isHopeless } from "@/lib/core/synthesis/early-stop";
-import { acceptedIn } from "@/lib/core/synthesis/outcomes";
 import { createQuota } from "@/lib/core/synthesis/quota";
 import { createBatchWriter } from "@/lib/platform/jobs/batch-writer";
 import type { StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
-import type { Team } from "./authors";
+import { concurrencyOf, type Team } from "./authors";
 import type { Synthesis } from "./find-synthesis";
 import { FailedRequest } from "./model-pool";
-import { pendingWork, type Work } from "./pending-work";
+import { pendingWork, stillWanted, type Work } from "./pending-work";
 import { originOf } from "./source";
-import { type Outcome, storeOutcomes, targetOf } from "./store-pairs";
+import { addUsage, type Outcome, storeOutcomes } from "./store-pairs";
 import { watchTurn } from "./watch-turn";
 
 type Converter = ReturnType<typeof createConverter>;
@@ -47,14 +46,16 @@ export async function advanceSynthesis(
 ): Promise<StepOutcome> {
   const { recipe, usage } = found;
   const convert = createConverter(recipe, team);
-  const quota = createQuota((targetOf(found) ?? Infinity) - acceptedIn(found.tally));
+  const quota = createQuota(await stillWanted(found, context.part));
   const size = recipe.dropWholeChunk ? recipe.categories.length : 1;
   let { streak } = found;
   let wasPaused = context.job.message !== null;
-  const turn = await watchTurn(found);
+  const turn = await watchTurn(found, team);
+  let counted = { ...usage };
   const writer = createBatchWriter<Outcome>(async (batch, seconds) => {
-    await storeOutcomes(found, batch, { streak, usage: { ...usage, seconds: usage.seconds + seconds } });
-    usage.seconds += seconds;
+    const upTo = { ...usage, seconds: counted.seconds + seconds / (context.part?.count ?? 1) };
+    await storeOutcomes(found, batch, { streak, used: addUsage(upTo, counted, -1) });
+    counted = upTo;
   });
 
   async function ask(work: Work): Promise<boolean> {
@@ -84,19 +85,11 @@ export async function advanceSynthesis(
     return true;
   }
 
-  // The team's gates follow each server; the lanes only keep them supplied.
-  const concurrency = {
-    get limit() {
-      return team.capacity();
-    },
-    completed() {},
-    overloaded() {},
-  };
   const isMet = () => !quota.hasRoomFor(size);
   const stop = () => context.signal.aborted || turn.isOver() || isMet() || isHopeless(streak);
   const ending = await askInLanes(
-    pendingWork(found, turn.isUsable),
-    [{ concurrency, cachePerSlot: false, ask }],
+    pendingWork(found, turn.isUsable, context.part),
+    [{ concurrency: concurrencyOf(team), cachePerSlot: false, ask }],
     stop,
   )
     .finally(turn.close)

@@ -4,7 +4,17 @@ import { exportPairs, listPairs, reviewPair } from "./review-pairs";
 import { start, startTrial } from "./start-synthesis";
 
 export { type AcceptedPair, readAcceptedPairs } from "./accepted-pairs";
+export type { Team } from "./authors";
 export { findSynthesis, type Synthesis } from "./find-synthesis";
+export { originOf } from "./source";
+export { modelFor } from "./start-synthesis";
+
+/** For any job in which one model writes and another judges. It brings the inference adapters with it. */
+export const loadAuthors = async () => ({
+  ...(await import("./authors")),
+  ...(await import("./watch-turn")),
+  FailedRequest: (await import("./model-pool")).FailedRequest,
+});
 
 export const loadSynthesisJob = async () => (await import("./synthesis-job")).synthesisJob;
 

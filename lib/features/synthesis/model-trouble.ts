@@ -1,3 +1,4 @@
+import { withoutAddresses } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
 import { type FailureKind, ModelFailure } from "@/lib/core/inference/failure";
 
@@ -16,10 +17,10 @@ export function describeTrouble(model: { name: string }, { kind }: ModelFailure)
 }
 
 /** For `catch`: throws the error again, without any server's address. */
-export const withoutAddresses =
+export const hidingServers =
   (model: { name: string }) =>
   (error: unknown): never => {
     if (error instanceof ModelFailure) throw new Refusal(error.code, describeTrouble(model, error));
     if (!(error instanceof Refusal)) throw error;
-    throw new Refusal(error.code, error.message.replace(/https?:\/\/\S*[^\s.,]/g, "its server"));
+    throw new Refusal(error.code, withoutAddresses(error.message));
   };

@@ -1,10 +1,13 @@
-import { and, between, eq } from "drizzle-orm";
+import { and, between, eq, inArray, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { syntheticPairs as pairs, syntheses, synthesisOrders } from "@/db/schema/synthesis";
 import type { Waiting } from "@/lib/core/runs/prefix-queue";
 import { type Category, IDS_PER_CHUNK, pairId } from "@/lib/core/synthesis/categories";
+import { ACCEPTED_STATES, acceptedIn } from "@/lib/core/synthesis/outcomes";
 import { type Chunk, chunksById } from "@/lib/features/corpus";
+import type { Part } from "@/lib/platform/jobs/job-kind";
 import type { Synthesis } from "./find-synthesis";
+import { targetOf } from "./store-pairs";
 
 /** Categories that stand or fall together: one, or under the paper's rule all of a chunk's. */
 export interface Work extends Waiting {
@@ -29,10 +32,29 @@ async function storedIds(id: string, from: number, to: number): Promise<Set<numb
   return new Set(stored.map((pair) => pair.id));
 }
 
+/** How many more pairs may pass. Each part has its own share of the target, so together they never exceed it. */
+export async function stillWanted(found: Synthesis, part?: Part): Promise<number> {
+  const target = targetOf(found);
+  if (target === null) return Number.POSITIVE_INFINITY;
+  const wanted = target - acceptedIn(found.tally);
+  if (!part) return wanted;
+  const { index, count } = part;
+  const place = sql<number>`${pairs.id} / ${IDS_PER_CHUNK} % ${count}`;
+  const accepted = await db()
+    .select({ place: place.as("place"), pairs: sql<number>`count(*)::int` })
+    .from(pairs)
+    .where(and(eq(pairs.synthesisId, found.id), inArray(pairs.state, ACCEPTED_STATES)))
+    .groupBy(sql`place`);
+  const share = Math.floor(target / count);
+  const beyondShares = accepted.reduce((sum, part) => sum + Math.max(0, part.pairs - share), 0);
+  return share - beyondShares - (accepted.find((part) => part.place === index)?.pairs ?? 0);
+}
+
 /** What is not stored yet, a page at a time. A chunk's work shares a prefix, and so keeps to one lane. */
 export async function* pendingWork(
   { id, recipe, doneThrough }: Synthesis,
   isUsable: (chunk: Chunk) => boolean,
+  { index, count }: Pick<Part, "index" | "count"> = { index: 0, count: 1 },
 ): AsyncGenerator<Work[]> {
   const order = await readOrder(id);
   let allDoneSoFar = true;
@@ -54,6 +76,6 @@ export async function* pendingWork(
     allDoneSoFar &&= page.length === 0;
     // The next turn starts here, so a long job does not read its finished chunks again and again.
     if (allDoneSoFar) await db().update(syntheses).set({ doneThrough: to }).where(eq(syntheses.id, id));
-    yield page;
+    yield page.filter(({ position }) => position % count === index);
   }
 }

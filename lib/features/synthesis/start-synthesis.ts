@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
-import { only } from "@/db/rows";
+import { column, only } from "@/db/rows";
 import { corpusChunks, corpusDocuments } from "@/db/schema/corpus";
 import { type FrozenModel, syntheses, synthesisOrders } from "@/db/schema/synthesis";
 import type { Actor } from "@/lib/core/access/actor";
@@ -11,7 +11,7 @@ import { newStreak } from "@/lib/core/synthesis/early-stop";
 import { PRESETS } from "@/lib/core/synthesis/presets";
 import type { Recipe } from "@/lib/core/synthesis/recipe";
 import { listSome } from "@/lib/core/text/lists";
-import { type Corpus, findCorpus, ofTypes, usableChunk } from "@/lib/features/corpus";
+import { type Corpus, findCorpus, ofTypes, reservedDocuments, usableChunk } from "@/lib/features/corpus";
 import { findAnyModels } from "@/lib/features/models";
 import { recordAudit } from "@/lib/platform/audit";
 import { startJob } from "@/lib/platform/jobs/lifecycle";
@@ -41,7 +41,7 @@ async function recipeFor(request: Request): Promise<Recipe> {
   return recipe;
 }
 
-async function modelFor(field: "generator" | "judge", wanted?: string): Promise<FrozenModel> {
+export async function modelFor(field: "generator" | "judge", wanted?: string): Promise<FrozenModel> {
   if (!wanted) throw invalid(field, "Choose a model to write the pairs. Only completion needs none.");
   const found = await findAnyModels([wanted]).catch((error) => {
     throw error instanceof Refusal ? new Refusal(error.code, error.message, { details: { field } }) : error;
@@ -61,6 +61,8 @@ async function typesIn(corpus: Corpus, wanted: string[]): Promise<string[]> {
 }
 
 async function shuffledChunks(corpus: Corpus, types: string[]): Promise<number[]> {
+  const reserved = column("int", [...(await reservedDocuments(corpus.id))]);
+  const free = sql`${corpusChunks.documentId} <> all(${reserved})`;
   const { ids } = only(
     await db()
       .select({
@@ -68,10 +70,13 @@ async function shuffledChunks(corpus: Corpus, types: string[]): Promise<number[]
       })
       .from(corpusChunks)
       .innerJoin(corpusDocuments, eq(corpusDocuments.id, corpusChunks.documentId))
-      .where(and(eq(corpusChunks.corpusId, corpus.id), usableChunk, ofTypes(types))),
+      .where(and(eq(corpusChunks.corpusId, corpus.id), usableChunk, free, ofTypes(types))),
   );
   if (ids) return ids;
-  throw invalid("corpus", `${corpus.name} has no usable text. Add documents, or review those held back.`);
+  throw invalid(
+    "corpus",
+    `${corpus.name} has no usable text that is not reserved for evaluation. Add documents, or review those held back.`,
+  );
 }
 
 async function begin(

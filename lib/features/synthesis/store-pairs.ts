@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
-import { column, storable } from "@/db/rows";
+import { column, only, storable } from "@/db/rows";
 import { syntheses, type Usage } from "@/db/schema/synthesis";
 import type { Category, Pair } from "@/lib/core/synthesis/categories";
 import type { Streak } from "@/lib/core/synthesis/early-stop";
@@ -24,6 +24,13 @@ export interface Outcome {
 /** A trial's target shapes only its estimate. With a target, progress counts the pairs that passed. */
 export const targetOf = ({ name, target }: Synthesis) => (name === null ? null : target);
 
+export const addUsage = (to: Usage, more: Usage, sign = 1): Usage => ({
+  calls: to.calls + sign * more.calls,
+  promptTokens: to.promptTokens + sign * more.promptTokens,
+  replyTokens: to.replyTokens + sign * more.replyTokens,
+  seconds: to.seconds + sign * more.seconds,
+});
+
 /** Every change to a set's pairs goes through here, which keeps the counts equal to the rows. */
 export async function changeTally<Result>(
   tx: Database,
@@ -43,7 +50,7 @@ export async function changeTally<Result>(
 export async function storeOutcomes(
   found: Synthesis,
   batch: Outcome[],
-  notes: { usage: Usage; streak: Streak },
+  { used, streak }: { used: Usage; streak: Streak },
 ) {
   const ints = (name: "id" | "chunkId" | "documentId") =>
     column(
@@ -69,7 +76,12 @@ export async function storeOutcomes(
       const ids = new Set(added.map(({ id }) => id));
       const fresh = batch.filter(({ id }) => ids.has(id));
       for (const outcome of fresh) count(tally, outcome);
-      await tx.update(syntheses).set(notes).where(eq(syntheses.id, found.id));
+      const own = eq(syntheses.id, found.id);
+      const { usage } = only(await tx.select({ usage: syntheses.usage }).from(syntheses).where(own));
+      await tx
+        .update(syntheses)
+        .set({ usage: addUsage(usage, used), streak })
+        .where(own);
       const counted = targetOf(found) === null ? fresh : fresh.filter(({ state }) => state === "passed");
       await advanceJob(tx, found.id, counted.length);
     }),

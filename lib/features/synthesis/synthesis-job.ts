@@ -12,7 +12,7 @@ import { PAIRS_BATCH, targetOf } from "./store-pairs";
 const noModel = () => Promise.reject(new Error("A category that needs a model was given none."));
 
 /** For completion alone. */
-const NOBODY: Team = { generator: noModel, judge: noModel, capacity: () => 1 };
+const NOBODY: Team = { generator: noModel, judge: noModel, capacity: () => 1, isOver: () => false };
 
 export const synthesisJob: JobKind = {
   async plan(context) {
@@ -37,6 +37,7 @@ export const synthesisJob: JobKind = {
     const { generator, judge, recipe, usage } = found;
     const work = (team: Team) => advanceSynthesis(found, team, context);
     if (!generator || !judge) return work(NOBODY);
-    return withAuthors({ generator, judge, maxTokens: recipe.maxTokens, usage }, context.signal, work);
+    const remaining = (context.job.total ?? 0) - context.job.done;
+    return withAuthors({ generator, judge, maxTokens: recipe.maxTokens, usage, remaining }, context, work);
   },
 };

@@ -14,6 +14,8 @@ export const taskSummary = z.object({
   datasetId: z.uuid().nullable(),
   rows: z.number().nullable(),
   closeHold: z.boolean(),
+  /** Its questions were built from a corpus. For a group, those of any of its tasks. */
+  generated: z.boolean(),
   /** False for a close-hold task whose scores the caller may not see. */
   mayRun: z.boolean(),
   needsJudge: z.boolean(),

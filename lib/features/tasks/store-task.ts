@@ -9,7 +9,7 @@ import { recordAudit } from "@/lib/platform/audit";
 import { nameIn, shippedNames, type TaskRow } from "./catalogue";
 
 /** These would not lead to the task's page. */
-const RESERVED = ["new", ".", ".."];
+const RESERVED = ["new", "build", ".", ".."];
 
 /** The operator's tasks belong to all evaluators. */
 export function ownsTask(actor: Actor, { ownerId }: Pick<TaskRow, "ownerId">): boolean {

@@ -1,3 +1,6 @@
+import { inArray } from "drizzle-orm";
+import { db } from "@/db/client";
+import { taskSources } from "@/db/schema/task-building";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { needsJudge } from "@/lib/core/scoring/rules";
@@ -31,6 +34,11 @@ export async function holdsRightToAll(
   );
 }
 
+async function isGenerated(leaves: Located[]): Promise<boolean> {
+  const ids = leaves.flatMap(({ stored }) => stored?.dataset.id ?? []);
+  return ids.length > 0 && (await db().$count(taskSources, inArray(taskSources.datasetId, ids))) > 0;
+}
+
 function rowsOf({ stored, definition }: LocatedLeaf): number {
   return stored?.version.splits.find(({ name }) => name === definition.scoredSplit)?.rows ?? Number.NaN;
 }
@@ -56,6 +64,7 @@ export async function summarize(
     datasetId: (task && leaves[0]?.stored?.dataset.id) ?? null,
     rows: leaves.reduce((sum, leaf) => sum + rowsOf(leaf), 0) || null,
     closeHold: closeHoldIn(leaves).length > 0,
+    generated: await isGenerated(leaves),
     mayRun: await holdsRightToAll(actor, leaves, "scores"),
     needsJudge: leaves.some(({ definition }) => needsJudge(definition.scoring)),
     tags: task?.tags ?? [],
@@ -71,6 +80,7 @@ export function summarizeBroken(actor: Actor, { row, refusal }: BrokenTask): Tas
     ...{ data: "missing", wanted: null, datasetId: null, rows: null, closeHold: false, mayRun: false },
     ...{
       needsJudge: false,
+      generated: false,
       tags: [],
       members: [],
       mayChange: ownsTask(actor, row),

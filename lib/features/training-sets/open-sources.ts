@@ -9,8 +9,9 @@ import type { Example, ExampleKind, Origin } from "@/lib/core/training-data/exam
 import { kindOfColumns, LAYOUTS, readExample } from "@/lib/core/training-data/read-example";
 import type { Source } from "@/lib/core/training-data/recipe";
 import { splitText } from "@/lib/core/training-data/split-text";
-import { findCorpus, readDocuments } from "@/lib/features/corpus";
+import { findCorpus, readDocuments, reservedDocuments } from "@/lib/features/corpus";
 import { latestVersion, readRows } from "@/lib/features/datasets";
+import { counted } from "@/lib/features/datasets/schemas";
 import { findSynthesis, readAcceptedPairs } from "@/lib/features/synthesis";
 import { readEvaluationData } from "./evaluation-data";
 import { KIND_LABELS } from "./schemas";
@@ -23,9 +24,33 @@ export interface OpenedSource {
   version: number | null;
   /** A row that cannot be used has no example. */
   rows(): AsyncIterable<{ example?: Example; origin: Origin }[]>;
+  /** What it has left out of the rows read so far. */
+  note?(): string | undefined;
 }
 
 const unfit = (message: string) => new Refusal("invalid", message, { details: { field: "sources" } });
+
+/** Leaves out the rows of documents that are reserved for evaluation. */
+function withoutReserved(corpusId: string, source: OpenedSource): OpenedSource {
+  const documents = new Set<number>();
+  let left = 0;
+  async function* rows() {
+    const reserved = await reservedDocuments(corpusId);
+    for await (const batch of source.rows()) {
+      const kept = batch.filter(({ origin: { documentId = -1 } }) => {
+        if (reserved.has(documentId)) documents.add(documentId);
+        return !reserved.has(documentId);
+      });
+      left += batch.length - kept.length;
+      yield kept;
+    }
+  }
+  const note = () =>
+    left > 0
+      ? `Left out of "${source.name}": ${counted(left, "row")} from ${counted(documents.size, "document")} reserved for evaluation.`
+      : undefined;
+  return { ...source, rows, note };
+}
 
 async function openPairs(nameOrId: string): Promise<OpenedSource> {
   const { id, name, corpusId, job } = await findSynthesis(OPERATOR, nameOrId);
@@ -49,7 +74,7 @@ async function openPairs(nameOrId: string): Promise<OpenedSource> {
       }));
     }
   }
-  return { name, kind: "chat", version: null, rows };
+  return withoutReserved(corpusId, { name, kind: "chat", version: null, rows });
 }
 
 async function openCorpus(nameOrId: string): Promise<OpenedSource> {
@@ -60,7 +85,7 @@ async function openCorpus(nameOrId: string): Promise<OpenedSource> {
       yield splitText(text).map((text, row) => ({ example: { text }, origin: { ...from, row } }));
     }
   }
-  return { name, kind: "text", version: null, rows };
+  return withoutReserved(corpusId, { name, kind: "text", version: null, rows });
 }
 
 async function openDataset(name: string): Promise<OpenedSource> {

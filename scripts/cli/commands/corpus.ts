@@ -53,6 +53,18 @@ export function addCorpusCommands(program: Command): void {
       .action(async (name, files) => (await load()).decide(name, files, decision as keyof typeof decisions));
   }
   corpus
+    .command("reserve")
+    .description("keep documents for evaluation and out of training sets, and list those kept")
+    .argument("<name>")
+    .argument("[files...]", "without any, documents are drawn until a share is reserved")
+    .option("--percent <n>", "that share (default: 10)", wholeNumber(1))
+    .option("--undo", "give these files back to training")
+    .option("--json", "print the reserved documents as JSON")
+    .addHelpText("after", "\nExample:\n  milbench corpus reserve doctrine")
+    .action(async (name, files, flags) =>
+      (await import("@/scripts/cli/reserve-documents")).reserveDocuments(name, files, flags),
+    );
+  corpus
     .command("allow-site")
     .description("let corpora fetch documents from a site (administrators)")
     .argument("<site>", "such as https://example.org")

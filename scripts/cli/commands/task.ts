@@ -1,10 +1,11 @@
-import type { Command } from "commander";
-import { wholeNumber } from "@/scripts/cli/flags";
+import { type Command, Option } from "commander";
+import { FORM_NAMES } from "@/lib/core/task-building/forms";
+import { repeated, wholeNumber } from "@/scripts/cli/flags";
 
 const actions = () => import("@/scripts/cli/task-actions");
 
 export function addTaskCommands(program: Command): void {
-  const task = program.command("task").description("list, add, export and delete tasks");
+  const task = program.command("task").description("list, add, build, export and delete tasks");
   task
     .command("list")
     .description("list the shipped and stored tasks, and what each needs")
@@ -23,6 +24,37 @@ export function addTaskCommands(program: Command): void {
     .option("--json", "print the result as JSON")
     .addHelpText("after", "\nExample:\n  milbench task add exams/land-navigation.yaml")
     .action(async (file, flags) => (await actions()).addTask(file, flags));
+  task
+    .command("build")
+    .description("build close-hold tasks from a corpus's reserved documents, and measure their shortcuts")
+    .argument("[corpus]", "the corpus's name")
+    .option("--name <name>", "each task is named NAME-FORM (default: the corpus's name)")
+    .option(
+      "--form <name>",
+      `${FORM_NAMES.join(", ")} (may repeat; default: mr and nsr, and with a model para and ssb)`,
+      repeated,
+    )
+    .option("--size <n>", "the most questions in each task (default: 500)", wholeNumber(4))
+    .option("--all-documents", "use documents that training sets may hold, too")
+    .option(
+      "--url <url>",
+      "the generator's server, cleared for this build; its key, if any, is MILBENCH_API_KEY",
+    )
+    .option("--model <name>", "the generator's name on that server or, without --url, in the portal")
+    .addOption(
+      new Option("--local <model>", "a generator for the built-in runner").conflicts(["url", "model"]),
+    )
+    .option("--judge <name>", "the judge, if not the generator")
+    .option("--judge-url <url>", "the judge's server, if it is not registered")
+    .option("--seed <n>", "for every random choice (default: 1234)", wholeNumber(0))
+    .option("--resume <task>", "go on with a build that stopped")
+    .option("--json", "print the result as JSON")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  milbench corpus reserve doctrine\n  milbench task build doctrine" +
+        "\n  milbench task build doctrine --form para --form exam --model my-model --size 200",
+    )
+    .action(async (corpus, flags) => (await import("@/scripts/cli/build-tasks")).buildTasks(corpus, flags));
   task
     .command("export <name> <folder>")
     .description("write a task and its data as files that lm-evaluation-harness runs")

@@ -4,6 +4,7 @@ import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
+import { GeneratedBadge } from "@/components/scores/generated-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Checklist } from "@/components/ui/checklist";
@@ -70,7 +71,12 @@ export function BoardForm({
             options={choices.tasks.map((task) => ({
               value: task.name,
               label: task.name,
-              aside: task.closeHold && <CloseHoldBadge />,
+              aside: (
+                <>
+                  {task.generated && <GeneratedBadge />}
+                  {task.closeHold && <CloseHoldBadge />}
+                </>
+              ),
               hint: taskHint(task),
             }))}
           />

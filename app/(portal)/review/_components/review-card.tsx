@@ -9,6 +9,15 @@ import { KINDS } from "./wording";
 
 const DECIDED = { change: "To be changed", retire: "To be retired", fine: "Found fine" };
 
+export function Reasons({ reasons }: Pick<ReviewItem, "reasons">) {
+  return reasons.map(({ kind, text }) => (
+    <div key={kind} className="space-y-1">
+      <Badge tone="warning">{KINDS[kind].label}</Badge>
+      <p className="wrap-anywhere">{text}</p>
+    </div>
+  ));
+}
+
 export function ReviewCard({ queue, item }: { queue: ReviewQueue; item: ReviewItem }) {
   const { question, decision, index } = item;
   const title = index === null ? "A question that has left the data" : `Question ${index + 1}`;
@@ -30,12 +39,7 @@ export function ReviewCard({ queue, item }: { queue: ReviewQueue; item: ReviewIt
           )}
         </div>
         <div className="min-w-0 space-y-3">
-          {item.reasons.map(({ kind, text }) => (
-            <div key={kind} className="space-y-1">
-              <Badge tone="warning">{KINDS[kind].label}</Badge>
-              <p className="wrap-anywhere">{text}</p>
-            </div>
-          ))}
+          <Reasons reasons={item.reasons} />
           {decision && (
             <Callout
               tone={decision.outdated ? "warning" : "neutral"}

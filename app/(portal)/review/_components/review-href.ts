@@ -6,3 +6,5 @@ export function reviewHref(task: string, query: Partial<Omit<QueueRequest, "name
   );
   return `/review/${encodeURIComponent(task)}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
 }
+
+export const draftsHref = (build: string) => `${reviewHref(build)}/drafts`;

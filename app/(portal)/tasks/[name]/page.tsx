@@ -6,7 +6,9 @@ import { evaluateHref, nameFrom, taskHref } from "@/app/(portal)/tasks/_componen
 import { StoredPreview } from "@/app/(portal)/tasks/_components/preview-card";
 import { TaskFacts, WhatItNeeds } from "@/app/(portal)/tasks/_components/task-overview";
 import { Versions } from "@/app/(portal)/tasks/_components/versions";
+import { BuiltShortcuts } from "@/app/(portal)/tasks/build/_components/shortcuts-card";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
+import { GeneratedBadge } from "@/components/scores/generated-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
@@ -108,6 +110,7 @@ export default async function TaskPage({ params, searchParams }: Props) {
           <>
             <DataBadge task={task} />
             {task.closeHold && <CloseHoldBadge />}
+            {task.generated && <GeneratedBadge />}
           </>
         }
         actions={<Actions task={task} manages={manages} />}
@@ -136,6 +139,7 @@ export default async function TaskPage({ params, searchParams }: Props) {
         {previewed && <StoredPreview name={task.name} />}
         {task.members.length > 0 && <Members members={task.members} />}
       </div>
+      {task.generated && manages && <BuiltShortcuts name={task.name} />}
       {task.kind === "task" && <Versions versions={task.versions} />}
       {(shown || version) && <Source name={task.name} version={version} />}
     </>

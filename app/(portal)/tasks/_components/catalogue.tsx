@@ -4,6 +4,7 @@ import { SearchX } from "lucide-react";
 import Link from "next/link";
 import { useMemo, useState } from "react";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
+import { GeneratedBadge } from "@/components/scores/generated-badge";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -38,7 +39,7 @@ const COLUMNS: Column<TaskSummary>[] = [
     header: "Task",
     sortValue: ({ name, title }) => title ?? name,
     className: "min-w-56",
-    cell: ({ name, title, summary, kind, members, closeHold }) => (
+    cell: ({ name, title, summary, kind, members, closeHold, generated }) => (
       <>
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <Link className="link wrap-anywhere font-medium" href={taskHref(name)} prefetch={false}>
@@ -47,6 +48,7 @@ const COLUMNS: Column<TaskSummary>[] = [
           {title && <span className="wrap-anywhere font-mono text-muted text-xs">{name}</span>}
           {kind === "group" && <Badge>Group of {members.length}</Badge>}
           {closeHold && <CloseHoldBadge />}
+          {generated && <GeneratedBadge />}
         </div>
         {summary && (
           <p className="wrap-anywhere mt-0.5 line-clamp-2 max-w-xl text-muted text-xs">{summary}</p>

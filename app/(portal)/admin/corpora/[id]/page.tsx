@@ -10,6 +10,7 @@ import {
   STATUS_LOOKS,
   withQuery,
 } from "@/app/(portal)/admin/corpora/_components/wording";
+import { reserveHref } from "@/app/(portal)/tasks/build/_components/links";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -64,6 +65,11 @@ export default async function CorpusPage({ params, searchParams }: CorpusPagePro
         actions={
           <>
             <ChangeCleaning corpus={corpus} />
+            {ready > 0 && (
+              <ButtonLink href={reserveHref(corpus.id)} variant="secondary">
+                Reserve for evaluation
+              </ButtonLink>
+            )}
             {ready > 0 && (
               <ButtonLink
                 href={`/api/v1/corpora/${corpus.id}/export`}

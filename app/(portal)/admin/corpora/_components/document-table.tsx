@@ -51,7 +51,8 @@ export function DocumentTable({ corpusId, documents }: { corpusId: string; docum
         </div>,
         tokens > 0 && figure(tokens),
         <div key="status" className="max-w-sm">
-          <Badge tone={tone}>{label}</Badge>
+          <Badge tone={tone}>{label}</Badge>{" "}
+          {document.reserved && <Badge tone="info">Reserved for evaluation</Badge>}
           {reason && <div className="wrap-anywhere mt-1 text-muted text-xs">{reason}</div>}
         </div>,
       ],

@@ -1,4 +1,5 @@
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
+import { GeneratedBadge } from "@/components/scores/generated-badge";
 import { count } from "@/components/scores/set-up";
 import { Badge } from "@/components/ui/badge";
 import type { ChecklistOption } from "@/components/ui/checklist";
@@ -46,6 +47,7 @@ export function taskOptions(tasks: TaskSummary[]): ChecklistOption[] {
       disabled: obstacleOf(task) !== undefined,
       aside: (
         <>
+          {task.generated && <GeneratedBadge />}
           {task.closeHold && <CloseHoldBadge />}
           {sizeOf(task)}
         </>

@@ -1,0 +1,84 @@
+import { and, eq } from "drizzle-orm";
+import { type Database, db } from "@/db/client";
+import { buildBriefs, examDrafts, taskBuilds } from "@/db/schema/task-building";
+import { Refusal } from "@/lib/core/errors";
+import { seededRandom } from "@/lib/core/stats/random";
+import { balanceChoices, balancePairs } from "@/lib/core/task-building/balance";
+import { type Cited, spreadKeys } from "@/lib/core/task-building/forms";
+import { recordAudit } from "@/lib/platform/audit";
+import { storeJobResult } from "@/lib/platform/jobs/lifecycle";
+import { ofBuild, tallyWriting } from "./briefs";
+import { type Build, findBuild, readWordCounts } from "./find-build";
+import { chooseDocuments } from "./read-sources";
+import { storeQuestions } from "./store-questions";
+
+const INSERTED_AT_ONCE = 1000;
+
+export async function inBatches<Row>(rows: Row[], insert: (batch: Row[]) => PromiseLike<unknown>) {
+  for (let from = 0; from < rows.length; from += INSERTED_AT_ONCE)
+    await insert(rows.slice(from, from + INSERTED_AT_ONCE));
+}
+
+function finish({ id }: Build, made: number, store: (tx: Database, build: Build) => Promise<unknown>) {
+  return db().transaction(async (tx) => {
+    const build = await findBuild(id, tx);
+    if (build.made !== null) return;
+    if (!(await storeJobResult(tx, id, { made }))) throw new Refusal("conflict", "The build was cancelled.");
+    await store(tx, build);
+    await tx.update(taskBuilds).set({ made }).where(eq(taskBuilds.id, id));
+    const entry = { action: "task-build.store", object: { id, name: build.name }, details: { made } };
+    await recordAudit(tx, { kind: "other", name: build.createdBy }, entry);
+  });
+}
+
+export const finishWith = (build: Build, items: Cited[]) =>
+  finish(build, items.length, (tx, locked) => storeQuestions(tx, locked, items));
+
+async function nothingToKeep({ id }: Build): Promise<Refusal> {
+  const { tried, passed, rejections } = await tallyWriting(id);
+  const cause = rejections[0] ? ` The commonest fault: ${rejections[0].reason}.` : "";
+  return new Refusal(
+    "unavailable",
+    `Only ${passed} of ${tried} questions passed, too few for a balanced task.${cause} If the server was at fault, resume. Otherwise delete this build, and choose larger, instruction-tuned models or more documents.`,
+  );
+}
+
+/** Keeps a balanced choice of what passed: as the task, or as drafts for a person to approve. */
+export async function finishWritten(build: Build): Promise<void> {
+  const rows = await db()
+    .select()
+    .from(buildBriefs)
+    .where(and(ofBuild(build.id), eq(buildBriefs.state, "passed")))
+    .orderBy(buildBriefs.position);
+  // A document may have been held back, or given to the trainers, while the models wrote.
+  const usable = new Set((await chooseDocuments(build)).map(({ documentId }) => documentId));
+  const passed = rows.flatMap(({ item, brief, verdict }) =>
+    item && usable.has(brief.passage.documentId)
+      ? { ...item, passage: brief.passage, verdict: verdict ?? "" }
+      : [],
+  );
+  const choosing = [build.size, await readWordCounts(db(), build.id), seededRandom(build.seed)] as const;
+  const pairs = balancePairs(
+    passed.filter((item) => "label" in item),
+    ...choosing,
+  );
+  if (pairs.length > 0) return finishWith(build, pairs);
+  const questions = spreadKeys(
+    balanceChoices(
+      passed.filter((item) => "stem" in item),
+      ...choosing,
+    ),
+    [],
+    choosing[2],
+  );
+  if (questions.length === 0) throw await nothingToKeep(build);
+  const drafts = questions.map(({ verdict, ...question }, at) => ({
+    buildId: build.id,
+    number: at + 1,
+    question,
+    verdict,
+  }));
+  await finish(build, drafts.length, (tx) =>
+    inBatches(drafts, (batch) => tx.insert(examDrafts).values(batch)),
+  );
+}
