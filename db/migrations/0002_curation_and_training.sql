@@ -130,10 +130,10 @@ CREATE TABLE "servings" (
 	"encrypted_key" text NOT NULL,
 	"status" text NOT NULL,
 	"message" text,
-	"failure" text,
 	"slurm_id" text,
 	"slurm" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"ready_at" timestamp with time zone,
 	"finished_at" timestamp with time zone
 );
 --> statement-breakpoint
@@ -253,6 +253,7 @@ ALTER TABLE "jobs" ADD COLUMN "parent_id" uuid;--> statement-breakpoint
 ALTER TABLE "jobs" ADD COLUMN "child_name" text;--> statement-breakpoint
 ALTER TABLE "servers" ADD COLUMN "cluster_id" uuid;--> statement-breakpoint
 ALTER TABLE "servers" ADD COLUMN "tunnel" text;--> statement-breakpoint
+ALTER TABLE "servers" ADD COLUMN "weights" text;--> statement-breakpoint
 ALTER TABLE "cluster_jobs" ADD CONSTRAINT "cluster_jobs_cluster_id_clusters_id_fk" FOREIGN KEY ("cluster_id") REFERENCES "public"."clusters"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "curations" ADD CONSTRAINT "curations_id_jobs_id_fk" FOREIGN KEY ("id") REFERENCES "public"."jobs"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "curations" ADD CONSTRAINT "curations_set_id_embedding_sets_id_fk" FOREIGN KEY ("set_id") REFERENCES "public"."embedding_sets"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -292,7 +293,7 @@ CREATE INDEX "curations_set_id_index" ON "curations" USING btree ("set_id");--> 
 CREATE INDEX "curations_dataset_id_index" ON "curations" USING btree ("dataset_id");--> statement-breakpoint
 CREATE INDEX "model_training_data_version_id_index" ON "model_training_data" USING btree ("version_id");--> statement-breakpoint
 CREATE INDEX "servings_owner_id_created_at_index" ON "servings" USING btree ("owner_id","created_at");--> statement-breakpoint
-CREATE INDEX "servings_model_id_index" ON "servings" USING btree ("model_id");--> statement-breakpoint
+CREATE INDEX "servings_job_id_index" ON "servings" USING btree ("job_id");--> statement-breakpoint
 CREATE INDEX "task_sources_hash_index" ON "task_sources" USING btree ("hash");--> statement-breakpoint
 ALTER TABLE "jobs" ADD CONSTRAINT "jobs_parent_id_jobs_id_fk" FOREIGN KEY ("parent_id") REFERENCES "public"."jobs"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "servers" ADD CONSTRAINT "servers_cluster_id_clusters_id_fk" FOREIGN KEY ("cluster_id") REFERENCES "public"."clusters"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

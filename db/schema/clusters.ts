@@ -42,7 +42,7 @@ export const clusterJobs = pgTable(
     folder: text().notNull(),
     slurmId: text(),
     status: jsonText<SlurmStatus>(),
-    /** Its status can no longer change, so it is not asked after. */
+    /** It has ended or been forgotten, so it is left out of the next query. */
     settled: boolean().notNull().default(false),
     createdAt: createdAt(),
   },

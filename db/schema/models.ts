@@ -10,6 +10,7 @@ import {
 import { createdAt, jsonText, moment, randomId } from "@/db/columns";
 import type { TopToken } from "@/lib/core/inference/model";
 import type { ServerProfile } from "@/lib/core/inference/profile";
+import type { Tunnel } from "@/lib/core/slurm/served-address";
 import { users } from "./accounts";
 import { clusters } from "./clusters";
 
@@ -29,8 +30,10 @@ export const servers = pgTable("servers", {
   clearedBy: text(),
   /** Set for a model's place on a cluster, whose URL is only a name and whose clearance is the cluster's. */
   clusterId: uuid().references(() => clusters.id, { onDelete: "cascade" }),
-  /** Where its tunnel leads while a Slurm job serves it, and the time at which that job must end. */
-  tunnel: jsonText<{ servingId: string; node: string; port: number; until: string }>(),
+  /** Set while a Slurm job serves it. */
+  tunnel: jsonText<Tunnel>(),
+  /** What that job served: the weights' checksum or, where it could not be taken, their Hub name. */
+  weights: text(),
   createdAt: createdAt(),
 });
 

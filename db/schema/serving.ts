@@ -33,12 +33,12 @@ export const servings = pgTable(
     status: text().$type<"starting" | "ready" | "stopping" | "ended" | "failed">().notNull(),
     /** What it waits for, or why it ended. Never a line of its log. */
     message: text(),
-    /** Set when it is being stopped because it failed. */
-    failure: text(),
     slurmId: text(),
     slurm: jsonText<SlurmStatus>(),
     createdAt: createdAt(),
+    /** From then on it may have been sent questions. */
+    readyAt: moment(),
     finishedAt: moment(),
   },
-  (table) => [index().on(table.ownerId, table.createdAt), index().on(table.modelId)],
+  (table) => [index().on(table.ownerId, table.createdAt), index().on(table.jobId)],
 );
