@@ -22,6 +22,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Called when the server says it is busy: the caller should send fewer requests at once. */
   onOverload?: () => void;
+  /** Called again and again while a reply takes far longer than the server's usual ones. */
+  onOverdue?: () => void;
   /** The wait for one attempt at a scoring request. */
   timeoutMs?: number;
   /** Chats without the SDK, which costs more processor time than all the rest of a call. */
@@ -49,6 +51,8 @@ export class Connection {
       cleared,
       signal: options.signal,
       onOverload: options.onOverload ?? (() => {}),
+      onOverdue: options.onOverdue,
+      resendIfHung: true,
       timeoutMs: options.timeoutMs ?? REPLY_TIMEOUT_MS,
     };
     this.#headers = { "content-type": "application/json" };
@@ -57,8 +61,8 @@ export class Connection {
   }
 
   /** For a library that builds its own requests: they get this connection's key and no other header. */
-  fetch(maxTokens: number): typeof fetch {
-    const call = outboundFetch(this.#optionsFor(maxTokens));
+  fetch(maxTokens: number, streams = true): typeof fetch {
+    const call = outboundFetch({ ...this.#optionsFor(maxTokens), resendIfHung: !streams });
     return (url, init) => call(url, { ...init, headers: this.#headers });
   }
 

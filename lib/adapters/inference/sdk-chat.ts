@@ -18,21 +18,21 @@ export const SDK_OPTIONS = { openai: { forceReasoning: false, systemMessageMode:
 
 let libraries: Promise<[typeof import("ai"), typeof import("@ai-sdk/openai")]> | undefined;
 
-export async function loadSdk({ connection, model }: Target, maxTokens: number) {
+export async function loadSdk({ connection, model }: Target, maxTokens: number, streams = true) {
   libraries ??= Promise.all([import("ai"), import("@ai-sdk/openai")]);
   const [ai, { createOpenAI }] = await libraries;
   const provider = createOpenAI({
     baseURL: connection.address.api,
     // Left undefined, the SDK would look for OPENAI_API_KEY in the environment.
     apiKey: "",
-    fetch: connection.fetch(maxTokens),
+    fetch: connection.fetch(maxTokens, streams),
   });
   return { ai, model: provider.chat(model) };
 }
 
 export async function chatThroughSdk(target: Target, messages: ChatMessage[], ask: Ask): Promise<Completion> {
   const { connection } = target;
-  const { ai, model } = await loadSdk(target, ask.maxTokens);
+  const { ai, model } = await loadSdk(target, ask.maxTokens, false);
   const body = await ai
     .generateText({
       model,

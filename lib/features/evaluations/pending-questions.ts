@@ -25,7 +25,11 @@ function lengthOf({ preamble, examples }: PromptPrefix): number {
   return examples.reduce((total, { text, answer }) => total + text.length + answer.length, preamble.length);
 }
 
-function readPage({ id, promptSetId, sampleSize, done }: FoundRun["run"], after: number[]): Promise<Row[]> {
+function readPage(
+  { id, promptSetId, sampleSize, done }: FoundRun["run"],
+  after: number[],
+  through?: number[],
+): Promise<Row[]> {
   const sampled = sql`and position in (select unnest(sample_positions) from runs where id = ${id})`;
   const answered = sql`coalesce((select true from answers
     where run_id = ${id} and answers.position = page.position and answers.variant = page.variant), false)`;
@@ -34,6 +38,7 @@ function readPage({ id, promptSetId, sampleSize, done }: FoundRun["run"], after:
       select page.*, ${done > 0 ? answered : sql`false`} as answered from (
         select prefix_id as "prefixId", position, variant, subject, text, details from questions
         where prompt_set_id = ${promptSetId} and (prefix_id, position, variant) > ${after}
+          ${through ? sql`and (prefix_id, position, variant) <= ${through}` : sql``}
           ${sampleSize === null ? sql`` : sampled}
         order by prefix_id, position, variant limit ${PAGE_SIZE}
       ) as page`),
@@ -41,11 +46,14 @@ function readPage({ id, promptSetId, sampleSize, done }: FoundRun["run"], after:
 }
 
 /** A run's unanswered questions, a page at a time, with those that share a prefix together. */
-export async function* pendingQuestions(run: FoundRun["run"]): AsyncGenerator<PendingQuestion[]> {
-  let after = run.answeredThrough ?? [-1, -1, -1];
-  let allAnsweredSoFar = true;
+export async function* pendingQuestions(
+  run: FoundRun["run"],
+  stretch?: { after: number[]; through: number[] },
+): AsyncGenerator<PendingQuestion[]> {
+  let after = stretch?.after ?? run.answeredThrough ?? [-1, -1, -1];
+  let allAnsweredSoFar = !stretch;
   for (;;) {
-    const rows = await readPage(run, after);
+    const rows = await readPage(run, after, stretch?.through);
     const last = rows.at(-1);
     if (!last) return;
     after = [last.prefixId, last.position, last.variant];

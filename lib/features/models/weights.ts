@@ -1,11 +1,16 @@
 import os from "node:os";
 import { readIdentity } from "@/lib/adapters/inference";
-import { ModelFailure } from "@/lib/core/inference/failure";
+import { type FailureKind, ModelFailure } from "@/lib/core/inference/failure";
 import type { ServerProfile } from "@/lib/core/inference/profile";
+import { withServerTurn } from "@/lib/platform/outbound/server-turn";
 import type { Watcher } from "./built-in";
 import { modelServerUrls, type OpenReplica, openReplicas } from "./open-replicas";
 import { refreshProfile } from "./refresh-profile";
 import { type Model, readModel } from "./registry";
+
+const PASSING: FailureKind[] = ["unreachable", "overloaded", "faulty"];
+/** How long work that one replica could begin waits for the others to say what they serve. */
+const STRAGGLER_MS = 2000;
 
 /** What a job notes of a model when it begins, so that it never goes on with other weights. */
 export interface Weights {
@@ -17,11 +22,15 @@ export async function noteWeights(
   model: Model,
   watcher: Watcher,
 ): Promise<Weights & { first?: OpenReplica }> {
-  const profile = await refreshProfile(model, watcher).catch((error) => {
-    // A known server that is away must not fail the job: its batch waits for it.
-    if (error instanceof ModelFailure && error.kind === "unreachable" && model.profile) return model.profile;
-    throw error;
-  });
+  const refresh = () =>
+    refreshProfile(model, watcher).catch((error) => {
+      // A known server that is away or failing must not fail the job: its batch waits for it.
+      if (error instanceof ModelFailure && PASSING.includes(error.kind) && model.profile)
+        return model.profile;
+      throw error;
+    });
+  // A probe's requests count towards a server's limit too.
+  const profile = await withServerTurn(await modelServerUrls(model), refresh, watcher.signal);
   const { replicas, release } = await openReplicas(await readModel(model.id), {
     ...watcher,
     alsoCleared: [],
@@ -35,14 +44,18 @@ export async function noteWeights(
 export async function identifyReplicas<Served extends Pick<OpenReplica, "endpoint" | "servedName">>(
   { profile, identities }: Weights,
   replicas: Served[],
-  signal: AbortSignal,
+  stop: AbortSignal,
+  { waitForAll } = { waitForAll: true },
 ) {
   const sorted = { same: [] as Served[], changed: false, failure: undefined as ModelFailure | undefined };
+  const late = new AbortController();
+  const signal = AbortSignal.any([stop, late.signal]);
+  const leaveOut = () => late.abort(new ModelFailure("unreachable", "A replica did not answer in time."));
   const check = async (replica: Served) => {
     try {
       const identity = await readIdentity(replica.endpoint, replica.servedName, profile.family, signal);
-      if (identities.includes(identity)) sorted.same.push(replica);
-      else sorted.changed = true;
+      if (!identities.includes(identity)) sorted.changed = true;
+      else if (sorted.same.push(replica) === 1 && !waitForAll) setTimeout(leaveOut, STRAGGLER_MS).unref();
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
       sorted.failure = error;

@@ -6,9 +6,8 @@ import { isLocked, withLocks } from "@/lib/platform/locks";
 import { cleanUpAfter } from "./clean-up";
 import type { JobKinds } from "./job-kind";
 import { dispatch, isLiveJob } from "./lifecycle";
+import { outsideTrouble } from "./outside-trouble";
 import { PAUSE_SECONDS, runBatch } from "./run-batch";
-
-const PATIENCE_WITH_DATABASE = 30;
 
 const attendance = (jobId: string) => `attending ${jobId}`;
 
@@ -21,6 +20,21 @@ function openBatches(jobId: string, key?: string) {
     .where(and(open, key === undefined ? undefined : eq(jobBatches.key, key)));
 }
 
+/** Tries again for as long as the database is away or its disk is full. Undefined once `stop` aborts. */
+async function patiently<Result>(
+  work: () => Promise<Result>,
+  stop: AbortSignal,
+): Promise<Result | undefined> {
+  while (!stop.aborted) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!stop.aborted && !outsideTrouble(error)) throw error;
+      await sleep(PAUSE_SECONDS * 1000, undefined, { signal: stop }).catch(() => {});
+    }
+  }
+}
+
 /** Waits out the delay between two steps, or less if the job ends meanwhile. */
 async function rest(jobId: string, key: string, seconds: number, stop: AbortSignal): Promise<void> {
   for (const until = Date.now() + seconds * 1000; Date.now() < until && !stop.aborted; ) {
@@ -31,7 +45,7 @@ async function rest(jobId: string, key: string, seconds: number, stop: AbortSign
 }
 
 /** Runs a job in this process until it ends or `stop` aborts: a command needs no worker and no queue. */
-export function attendJob(kinds: JobKinds, jobId: string, stop: AbortSignal): Promise<void> {
+export async function attendJob(kinds: JobKinds, jobId: string, stop: AbortSignal): Promise<void> {
   const children = new Map<string, Promise<void>>();
   async function attendChildren() {
     const own = and(eq(jobs.parentId, jobId), eq(jobs.attended, true), isLiveJob);
@@ -47,31 +61,34 @@ export function attendJob(kinds: JobKinds, jobId: string, stop: AbortSignal): Pr
     }
   }
 
-  async function finishBatch(key: string): Promise<void> {
-    for (let failures = 0; !stop.aborted; ) {
-      let delay = PAUSE_SECONDS;
-      try {
-        const [message] = await openBatches(jobId, key);
-        if (!message) return;
-        delay = await runBatch(kinds, message, stop);
-        await attendChildren();
-        failures = 0;
-      } catch (error) {
-        if (++failures > PATIENCE_WITH_DATABASE) throw error;
-      }
+  async function step(key: string): Promise<number | undefined> {
+    const [message] = await openBatches(jobId, key);
+    const delay = message && (await runBatch(kinds, message, stop));
+    if (message) await attendChildren();
+    return delay;
+  }
+
+  async function finishBatch(key: string, lockLost: AbortSignal): Promise<void> {
+    while (!stop.aborted && !lockLost.aborted) {
+      const delay = await patiently(() => step(key), stop);
+      if (delay === undefined) return;
       await rest(jobId, key, delay, stop);
     }
   }
 
-  return withLocks([attendance(jobId)], async () => {
-    while (!stop.aborted) {
+  async function attend(lockLost: AbortSignal): Promise<boolean> {
+    while (!stop.aborted && !lockLost.aborted) {
       const batches = await openBatches(jobId);
       if (batches.length === 0) break;
-      await Promise.all(batches.map(({ key }) => finishBatch(key)));
+      await Promise.all(batches.map(({ key }) => finishBatch(key, lockLost)));
     }
-    await Promise.all(children.values());
-    if (!stop.aborted) await cleanUpAfter(kinds, jobId, stop);
-  });
+    return !lockLost.aborted;
+  }
+
+  // After a restart of the database the lock is taken again, or a worker would adopt the job.
+  while (!(await patiently(() => withLocks([attendance(jobId)], attend), stop)) && !stop.aborted);
+  await Promise.all(children.values());
+  if (!stop.aborted) await cleanUpAfter(kinds, jobId, stop);
 }
 
 /** Hands to the queue each job whose command has died. */

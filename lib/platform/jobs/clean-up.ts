@@ -4,7 +4,8 @@ import { jobBatches, jobs } from "@/db/schema/jobs";
 import { isLocked, withLocks } from "@/lib/platform/locks";
 import { describeDefect, log } from "@/lib/platform/log";
 import type { JobKinds } from "./job-kind";
-import { batchLock, PLAN } from "./lifecycle";
+import { PLAN } from "./lifecycle";
+import { batchLock } from "./queue";
 
 const isDue = lte(jobs.cleanUpAt, sql`now()`);
 /** As long again as it has been failing, from 2 seconds up to 5 minutes. */
@@ -42,9 +43,9 @@ export async function cleanUpAfter(kinds: JobKinds, id: string, stop: AbortSigna
 /** Cleans up after the jobs that no one else is seeing to. */
 export async function cleanUpEndedJobs(kinds: JobKinds, stop: AbortSignal): Promise<void> {
   const due = await db().select({ id: jobs.id }).from(jobs).where(isDue).orderBy(jobs.cleanUpAt).limit(16);
-  await Promise.all(
-    due.map(async ({ id }) => {
-      if (!(await isLocked(batchLock(id, PLAN)))) await cleanUp(kinds, id, stop);
-    }),
-  );
+  for (const { id } of due) {
+    if (await isLocked(batchLock(id, PLAN))) continue;
+    // Not awaited: one that waits for a cluster must not hold up the others.
+    cleanUp(kinds, id, stop).catch((error) => log("error", "clean-up", describeDefect(error)));
+  }
 }

@@ -1,7 +1,8 @@
-import { eq } from "drizzle-orm";
+import { once } from "node:events";
+import { eq, sql } from "drizzle-orm";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { db } from "@/db/client";
-import { jobs } from "@/db/schema/jobs";
+import { jobBatches, jobs } from "@/db/schema/jobs";
 import { withInstallation } from "@/e2e/support/installation";
 import { OPERATOR } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
@@ -133,4 +134,47 @@ test("a step starts another job once, a command runs both, and cancelling one en
   await attending;
   expect([quick.mock.calls.length, endless.mock.calls.length]).toEqual([1, 1]);
   expect(await read(second.id)).toMatchObject({ status: "cancelled", attended: true });
+});
+
+test("a split batch goes on whole after its parts, which are dealt what finished parts leave", async () => {
+  const seen = [];
+  const id = await start(
+    "split",
+    async ({ part }) => {
+      seen.push(part ? `${part.index}: ${part.deal(["a", "b", "c", "d"]).join("")}` : "whole");
+      if (!part) return seen.length === 1 ? { parts: 2 } : "finished";
+      if (part.index === 0) return seen.includes("1: bd") ? "finished" : { againInSeconds: 0 };
+      return seen.includes("1: abcd") ? "finished" : { againInSeconds: 0 };
+    },
+    true,
+  );
+  await attendJob(kinds, id, new AbortController().signal);
+  expect([...new Set(seen)].sort()).toEqual(["0: ac", "1: abcd", "1: bd", "whole"]);
+  expect([seen.at(-1), (await read(id)).status]).toEqual(["whole", "completed"]);
+});
+
+test("a step that loses its lock is stopped and run again", async () => {
+  const began = vi.fn();
+  const id = await start("unlocked", async ({ signal }) => {
+    began();
+    if (began.mock.calls.length > 1) return "finished";
+    await db().execute(sql`select pg_terminate_backend(pid) from pg_locks
+      where locktype = 'advisory' and database = (select oid from pg_database where datname = current_database())
+        and (classid::bigint << 32 | objid::bigint) = hashtextextended(${`batch ${id} only`}, 0)`);
+    await once(signal, "abort");
+    return "more";
+  });
+  await reaches(id, "completed");
+  expect(began).toHaveBeenCalledTimes(2);
+});
+
+test("a full disk pauses a job, and does not count towards failing it", async () => {
+  const full = new Error("A query failed", {
+    cause: Object.assign(new Error("No space"), { code: "53100" }),
+  });
+  const id = await start("full", () => Promise.reject(full));
+  await reaches(id, "paused");
+  expect((await read(id)).message).toMatch(/disk is full/);
+  expect(await db().$count(jobBatches, sql`job_id = ${id} and crashes > 0`)).toBe(0);
+  await cancelJob(db(), id);
 });

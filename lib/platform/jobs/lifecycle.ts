@@ -6,15 +6,13 @@ import { type Actor, userIdOf } from "@/lib/core/access/actor";
 import { Refusal, type RefusalCode } from "@/lib/core/errors";
 import { LIVE_STATUSES } from "@/lib/core/jobs/progress";
 import type { Job } from "./job-kind";
+import { isWhole } from "./parts";
 import { enqueue } from "./queue";
 
 /** Every job's first batch, which works out the others. */
 export const PLAN = "plan";
 
 export const isLiveJob = inArray(jobs.status, [...LIVE_STATUSES]);
-
-/** The lock that is held while a step of the batch runs. */
-export const batchLock = (jobId: string, key: string) => `batch ${jobId} ${key}`;
 
 interface Starter {
   actor: Actor;
@@ -25,7 +23,7 @@ interface Starter {
 export async function dispatch(tx: Database, job: Job): Promise<void> {
   const batches = await tx
     .update(jobBatches)
-    .set({ ticket: sql`${jobBatches.ticket} + 1`, pauseReason: null, crashes: 0 })
+    .set({ ticket: sql`${jobBatches.ticket} + 1`, pauseReason: null, crashes: 0, workedSeconds: 0 })
     .where(and(eq(jobBatches.jobId, job.id), eq(jobBatches.finished, false)))
     .returning();
   if (!job.attended) for (const batch of batches) await enqueue(tx, batch);
@@ -111,7 +109,7 @@ export async function resumeJob(tx: Database, starter: Starter, id: string, reop
   await tx
     .update(jobBatches)
     .set({ finished: false })
-    .where(and(eq(jobBatches.jobId, id), inArray(jobBatches.key, reopen)));
+    .where(and(eq(jobBatches.jobId, id), inArray(jobBatches.key, reopen), isWhole(tx, id)));
   await dispatch(tx, job);
   await settleStatus(tx, id);
 }

@@ -1,48 +1,93 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { deleteAbandonedFiles } from "@/lib/platform/file-store";
 import { describeDefect, log } from "@/lib/platform/log";
+import { repeat } from "@/lib/platform/repeat";
 import { adoptOrphanedJobs } from "./attend";
 import { cleanUpEndedJobs } from "./clean-up";
 import type { JobKinds } from "./job-kind";
-import { type BatchMessage, closeQueue, openQueue, QUEUE } from "./queue";
+import { type BatchMessage, closeQueue, onEnqueued, openQueue, QUEUE, takeBackAbandoned } from "./queue";
+import { requeueLostBatches } from "./requeue";
 import { runBatch } from "./run-batch";
 
-const BATCHES_AT_ONCE = 12;
+const BATCHES_AT_ONCE = 16;
+/** Of those that name one resource, one works and one waits, which tells the first to hand over. */
+const BATCHES_OF_A_GROUP = 2;
+/** Delayed and retried messages send no notification. */
+const POLL_MS = 1000;
+/** A worker that has a part of a shared batch gives the others this head start for the next. */
+const HEAD_START_MS = 250;
+
+const every = (seconds: number, chore: () => Promise<unknown>) =>
+  repeat(seconds * 1000, chore, (error) => log("error", chore.name, describeDefect(error)));
 
 /** Takes batches from the queue. Stopping stores what is in hand and puts the rest back. */
 export async function startWorker(kinds: JobKinds): Promise<{ stop(): Promise<void> }> {
   const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
   const boss = await openQueue({ supervise: true });
-  const options = {
-    localConcurrency: BATCHES_AT_ONCE,
-    groupConcurrency: 1,
-    heartbeatRefreshSeconds: 2,
-    // Delayed and retried messages send no notification.
-    pollingIntervalSeconds: 2,
-    notifyPollingIntervalSeconds: 2,
-  };
-  await boss.work<BatchMessage>(QUEUE, options, async (messages) => {
-    for (const { data, signal } of messages) {
-      try {
-        await runBatch(kinds, data, AbortSignal.any([stopping.signal, signal]));
-      } catch (error) {
-        if (!stopping.signal.aborted) log("error", "batch", describeDefect(error));
-        // The queue stores what is thrown, and the cause may quote a question.
-        throw new Error("The batch was cut off.");
-      }
+  const inHand = new Map<{ id: string; data: BatchMessage }, Promise<void>>();
+  let news = new AbortController();
+  const wake = () => news.abort();
+
+  async function run({ id, data }: { id: string; data: BatchMessage }) {
+    try {
+      await runBatch(kinds, data, stopping.signal);
+      await boss.complete(QUEUE, id);
+    } catch (error) {
+      if (!stopping.signal.aborted) log("error", "batch", describeDefect(error));
+      // If the database is away, the message is taken back as a dead worker's would be.
+      await boss.fail(QUEUE, id).catch(() => {});
     }
-  });
-  const every = (seconds: number, chore: () => Promise<void>) =>
-    setInterval(
-      () => chore().catch((error) => log("error", chore.name, describeDefect(error))),
-      seconds * 1000,
+  }
+
+  async function takeOne(): Promise<boolean> {
+    if (inHand.size >= BATCHES_AT_ONCE) return false;
+    const parts = [...inHand.keys()].filter(({ data }) => data.isPart).length;
+    if (parts > 0) await sleep(Math.min(parts, 4) * HEAD_START_MS);
+    const [message] = await boss.fetch<BatchMessage>(QUEUE, { groupConcurrency: BATCHES_OF_A_GROUP });
+    if (!message) return false;
+    const release = () => {
+      inHand.delete(message);
+      wake();
+    };
+    inHand.set(message, run(message).finally(release));
+    return true;
+  }
+
+  async function takeBatches() {
+    while (!stopping.signal.aborted) {
+      news = new AbortController();
+      const took = await takeOne().catch((error) => log("error", "queue", describeDefect(error)));
+      if (!took) await sleep(POLL_MS, undefined, { signal: news.signal }).catch(() => {});
+    }
+  }
+
+  const stopListening = await onEnqueued(wake);
+  const taking = takeBatches();
+  const heartbeat = async () =>
+    inHand.size > 0 &&
+    boss.touch(
+      QUEUE,
+      [...inHand.keys()].map(({ id }) => id),
     );
   const cleanUp = () => cleanUpEndedJobs(kinds, stopping.signal);
-  const chores = [every(1, cleanUp), every(5, adoptOrphanedJobs), every(3600, deleteAbandonedFiles)];
+  const chores = [
+    every(2, heartbeat),
+    every(1, takeBackAbandoned),
+    every(1, cleanUp),
+    every(5, adoptOrphanedJobs),
+    every(10, requeueLostBatches),
+    every(3600, deleteAbandonedFiles),
+  ];
   return {
     async stop() {
-      for (const chore of chores) clearInterval(chore);
-      await boss.offWork(QUEUE, { wait: false });
+      for (const stopChore of chores) stopChore();
       stopping.abort();
+      wake();
+      await taking;
+      await Promise.race([Promise.all(inHand.values()), sleep(10_000, undefined, { ref: false })]);
+      await stopListening();
       await closeQueue();
     },
   };

@@ -16,6 +16,10 @@ export interface OutboundOptions {
   followRedirects?: boolean;
   /** Called whenever the server says it is busy. A caller that listens is waited for longer. */
   onOverload?: () => void;
+  /** Sends a copy if the request seems hung. Only for one that changes nothing, and whose reply is read whole. */
+  resendIfHung?: boolean;
+  /** Called again and again while such a request is overdue. */
+  onOverdue?: () => void;
 }
 
 export interface OutboundRequest extends OutboundOptions {

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "@/lib/core/errors";
 import { attempt } from "./attempt";
+import { outlastHang } from "./hung-requests";
 import { networkFailure } from "./network-failure";
 import { parseJson, readText, replay } from "./read-body";
 import { DEFAULT_TIMEOUT_MS, type OutboundRequest, type Reply } from "./request";
@@ -42,14 +43,21 @@ export async function exchange<T>(request: OutboundRequest, read: (reply: Reply)
   let failures = 0;
   let busySince: number | undefined;
 
+  async function tryOnce(sent: OutboundRequest) {
+    const reply = await attempt(sent, url);
+    if (mayPass(reply.status))
+      return { answered: false as const, reply, text: await readInTime(reply, sent) };
+    return { answered: true as const, result: await read(reply) };
+  }
+
   for (let tries = 1; ; tries++) {
     signal?.throwIfAborted();
     let waitMs = backoffMs(tries);
     try {
-      const reply = await attempt(request, url);
-      if (!mayPass(reply.status)) return await read(reply);
+      const tried = await (request.resendIfHung ? outlastHang(request, url, tryOnce) : tryOnce(request));
+      if (tried.answered) return tried.result;
 
-      const text = await readInTime(reply, request);
+      const { reply, text } = tried;
       const verdict = judge(reply.status, text);
       waitMs = Math.max(waitMs, retryAfterMs(reply.headers));
       let again = verdict !== "final" && waitMs <= PATIENCE_MS;
