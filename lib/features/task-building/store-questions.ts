@@ -9,7 +9,6 @@ import { type Cited, fromRow, type Item, toRow } from "@/lib/core/task-building/
 import { measureShortcuts } from "@/lib/core/task-building/shortcuts";
 import { type DatasetVersion, latestVersion, readRows, storeVersion } from "@/lib/features/datasets";
 import { type Build, readWordCounts } from "./find-build";
-import { taskSourceOf } from "./task-source";
 
 const SPLIT = "test";
 /** Ten times the largest build. Only an import can make a version that long. */
@@ -30,6 +29,7 @@ export async function measureVersion(on: Database, build: Build, version: Datase
 /** Makes the dataset and the task, which belong to all evaluators. */
 async function createTask(tx: Database, build: Build): Promise<string> {
   const { name } = build;
+  const { taskSourceOf } = await import("./task-source");
   const [dataset] = await tx
     .insert(datasets)
     .values({ name, closeHold: true })

@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
+import { parse, stringify } from "yaml";
 import { FORMS } from "@/lib/core/task-building/forms";
 import { programPath } from "@/lib/platform/program";
 import type { Build } from "./find-build";
 
 /** The shipped task of the same form, reading the built data. */
 export async function taskSourceOf({ name, form, corpusName, generator }: Build): Promise<string> {
-  const { parse, stringify } = await import("yaml");
   const { label, asks, wording } = FORMS[form];
   const shipped = parse(await readFile(programPath(`tasks/${wording}.yaml`), "utf8"));
   const { fewshot_split: _, fewshot_config: __, ...settings } = shipped;
