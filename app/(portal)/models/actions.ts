@@ -7,6 +7,7 @@ export const addModel = asAction(api.models.add);
 export const addBuiltInModel = asAction(api.models.addBuiltIn);
 export const updateModel = asAction(api.models.update);
 export const restoreModel = asAction(api.models.restore);
+export const declareLineage = asAction(api.lineage.declare);
 export const probeModel = asAction(api.models.probe);
 export const addReplica = asAction(api.models.addReplica);
 export const removeReplica = asAction(api.models.removeReplica);

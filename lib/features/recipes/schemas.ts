@@ -31,3 +31,7 @@ export const dataCheck = z.discriminatedUnion("state", [
   }),
 ]);
 export type DataCheck = z.infer<typeof dataCheck>;
+
+/** Its weights are on that cluster. */
+export const trainedModel = z.object({ id: z.uuid(), name: z.string(), clusterId: z.uuid() });
+export type TrainedModel = z.infer<typeof trainedModel>;

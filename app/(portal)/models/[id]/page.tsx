@@ -1,5 +1,6 @@
 import Link from "next/link";
 import { EditModel, RemoveOrRestore } from "@/app/(portal)/models/_components/model-actions";
+import { ModelCard } from "@/app/(portal)/models/_components/model-card";
 import { ModelFindings } from "@/app/(portal)/models/_components/model-findings";
 import { ModelStatus } from "@/app/(portal)/models/_components/model-status";
 import { Replicas } from "@/app/(portal)/models/_components/replicas";
@@ -64,6 +65,7 @@ export default async function ModelPage({ params }: { params: Promise<{ id: stri
         </Card>
         <ModelFindings model={model} manages={manages} />
       </div>
+      <ModelCard id={model.id} />
       {hosting === "server" && can(user, "servers:propose") && <Replicas {...{ model, servers, manages }} />}
     </>
   );

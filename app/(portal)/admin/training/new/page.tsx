@@ -1,0 +1,42 @@
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { api } from "@/lib/web/api";
+import { RecipeForm } from "./_components/recipe-form";
+
+export const metadata = { title: "New training job" };
+
+/** `?from=` copies a job's settings, and `?set=` chooses a training set in advance. */
+type Query = Record<string, string | string[] | undefined>;
+
+export default async function NewJobPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const { from, set } = await searchParams;
+  const [clusters, data, trained, models, boards, earlier] = await Promise.all([
+    api.clusters.choices(),
+    api.recipes.data(),
+    api.recipes.trainedModels(),
+    api.models.list(),
+    api.boards.list(),
+    typeof from === "string" ? api.training.get({ id: from }) : undefined,
+  ]);
+  const named = ({ id, name }: { id: string; name: string }) => ({ id, name });
+  return (
+    <>
+      <PageHeader
+        title="New training job"
+        description="Fine-tunes a model with Axolotl on a Slurm cluster, and evaluates it beside its parent."
+        back={{ href: "/admin/training", label: "Training" }}
+      />
+      {clusters.length > 0 ? (
+        <RecipeForm
+          choices={{ clusters, data, trained, models: models.map(named), boards: boards.map(named) }}
+          earlier={earlier?.request}
+          firstData={data.find((choice) => choice.data.id === set)}
+        />
+      ) : (
+        <EmptyState title="There is no cluster yet">
+          An administrator registers one on the Clusters page.
+        </EmptyState>
+      )}
+    </>
+  );
+}
