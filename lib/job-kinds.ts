@@ -18,5 +18,7 @@ export const jobKinds: JobKinds = {
   "check-overlaps": async () => (await import("@/lib/features/lineage")).overlapJob,
   "reclaim-space": async () => (await import("@/lib/features/storage")).loadReclaimJob(),
   "build-task": async () => (await import("@/lib/features/task-building")).loadBuildTaskJob(),
+  train: async () => (await import("@/lib/features/training")).loadTrainingJob(),
+  serve: async () => (await import("@/lib/features/serving")).loadServeJob(),
   ingest: async () => (await import("@/lib/features/corpus")).loadIngestJob(),
 };

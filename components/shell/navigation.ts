@@ -1,8 +1,10 @@
 import {
   Boxes,
+  Cpu,
   Database,
   FlaskConical,
   GitCompareArrows,
+  HardDrive,
   House,
   Layers,
   Library,
@@ -64,6 +66,7 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
       { label: "Corpora", href: "/admin/corpora", icon: Library, permission: "training:manage" },
       { label: "Synthetic Q&A", href: "/admin/synthesis", icon: Sparkles, permission: "training:manage" },
       { label: "Training sets", href: "/admin/training-sets", icon: Layers, permission: "training:manage" },
+      { label: "Fine-tuning", href: "/admin/training", icon: Cpu, permission: "training:manage" },
     ],
   },
   {
@@ -72,6 +75,7 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
       { label: "Users", href: "/admin/users", icon: Users, permission: "users:manage" },
       { label: "Settings", href: "/admin/settings", icon: Settings, permission: "settings:manage" },
       { label: "Audit log", href: "/admin/audit-log", icon: ScrollText, permission: "audit-log:view" },
+      { label: "Storage", href: "/admin/storage", icon: HardDrive, permission: "storage:view" },
     ],
   },
 ];

@@ -6,11 +6,13 @@ import { addCorpusCommands } from "./commands/corpus";
 import { addDatasetCommands } from "./commands/dataset";
 import { addEvalCommand } from "./commands/eval";
 import { addModelCommands } from "./commands/model";
+import { addOperatingCommands } from "./commands/operate";
 import { addServeCommands } from "./commands/serve";
 import { addServerCommands } from "./commands/server";
 import { addSynthesisCommands } from "./commands/synthesize";
 import { addTaskCommands } from "./commands/task";
 import { addTokenCommands } from "./commands/token";
+import { addTrainCommands } from "./commands/train";
 import { addTrainingSetCommands } from "./commands/training-set";
 import { addUserCommands } from "./commands/user";
 import { say } from "./output";
@@ -37,10 +39,23 @@ addCorpusCommands(program);
 addTaskCommands(program);
 addSynthesisCommands(program);
 addTrainingSetCommands(program);
+addTrainCommands(program);
 addServerCommands(program);
 addModelCommands(program);
 addUserCommands(program);
 addTokenCommands(program);
+addOperatingCommands(program);
+
+program.hook("preAction", async (_, command) => {
+  // That one reports a bad setting among its findings.
+  if (command.name() === "doctor") return;
+  const [{ checkSettings }, { log, logCrashes }] = await Promise.all([
+    import("@/lib/platform/check-settings"),
+    import("@/lib/platform/log"),
+  ]);
+  logCrashes();
+  for (const name of checkSettings()) log("warning", "setting.unknown", { name });
+});
 
 // A reader such as `head` may close the pipe early; the command still shuts down in order.
 process.stdout.on("error", () => {});

@@ -1,32 +1,15 @@
 import { z } from "zod";
 
-export const PHASES = {
-  uploading: "Uploading",
-  submitting: "Submitting",
-  "by-hand": "Waiting for its results file",
-  training: "On the cluster",
-  serving: "Starting the models' servers",
-  evaluating: "Evaluating",
-  releasing: "Releasing the GPUs",
-  finished: "Finished",
-  failed: "Failed",
-  cancelled: "Cancelled",
-  unknown: "Unknown",
-} as const;
-export type Phase = keyof typeof PHASES;
+/** The steps of a job, in order. It keeps the one in which it failed or was cancelled. */
+export const PHASES = ["uploading", "submitting", "training", "parent", "model", "done"] as const;
+export type Phase = (typeof PHASES)[number];
 
-export const hasEnded = (phase: Phase) => ["finished", "failed", "cancelled", "unknown"].includes(phase);
-
-/** What Slurm last said of the job. */
-export const slurmView = z.object({
-  id: z.string(),
-  state: z.string(),
-  reason: z.string().nullable(),
-  checkedAt: z.iso.datetime(),
+export const failure = z.object({
+  cause: z.string(),
+  advice: z.string(),
+  lines: z.array(z.string()).describe("The lines of the log that show it"),
+  resumable: z.boolean().describe("False if the checkpoints share the fault"),
 });
-export type SlurmView = z.infer<typeof slurmView>;
-
-export const failure = z.object({ cause: z.string(), advice: z.string(), lines: z.array(z.string()) });
 export type Failure = z.infer<typeof failure>;
 
 export const weights = z.object({
@@ -37,6 +20,44 @@ export const weights = z.object({
 });
 export type Weights = z.infer<typeof weights>;
 
-export interface Loop {
-  evaluations: string[];
+/** How far the log has been read. */
+export interface LogCursor {
+  bytes: number;
+  /** Where the newest attempt's part of it begins. */
+  attemptStart: number;
+  stage: number;
+  step: number;
+  /** The stage's last step and its time left, as Axolotl's progress bar gives them. */
+  steps: number | null;
+  secondsLeft: number | null;
 }
+
+export const LOG_START: LogCursor = {
+  bytes: 0,
+  attemptStart: 0,
+  stage: 0,
+  step: 0,
+  steps: null,
+  secondsLeft: null,
+};
+
+/** What follows training: first the parent and then the new model is served, evaluated and released. */
+export interface Loop {
+  /** The current model's serving job. One that a trainer had started already is borrowed, and left running. */
+  serving: { id: string; borrowed: boolean } | null;
+  /** The current model's evaluations; null until they have been started. */
+  running: string[] | null;
+  /** Those that a cancel or a failure cut short, which a resume takes up. */
+  interrupted: string[];
+  evaluations: string[];
+  /** What was left out, and why. */
+  problems: string[];
+}
+
+export const LOOP_START: Loop = {
+  serving: null,
+  running: null,
+  interrupted: [],
+  evaluations: [],
+  problems: [],
+};

@@ -5,6 +5,7 @@ import { runMissing } from "./run-missing";
 import { allResults, get, list } from "./view-board";
 
 export { findBoard } from "./audience";
+export { enterModel, lackingRuns } from "./enter-model";
 
 export const operations = {
   list,

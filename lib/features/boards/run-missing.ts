@@ -16,7 +16,7 @@ import { readEntries } from "./standings";
 import { openScope } from "./view-board";
 
 /** A new run takes the task as it is today, which must be what the column holds. */
-async function requireCurrent(actor: Actor, { task, shown, columns }: ShownTask): Promise<void> {
+export async function requireCurrent(actor: Actor, { task, shown, columns }: ShownTask): Promise<void> {
   const { promptSetId, version } = shown.newest;
   const [today] = (await resolveTasks(actor, [task.name])).tasks;
   const held = (await readPromptSets([promptSetId])).get(promptSetId);
@@ -34,7 +34,7 @@ async function requireCurrent(actor: Actor, { task, shown, columns }: ShownTask)
   );
 }
 
-function settingsOf({ shown: { facts, newest } }: ShownTask) {
+export function settingsOf({ shown: { facts, newest } }: ShownTask) {
   const { shots, method, chat, rotated, retrieval, sampled, questions } = facts;
   return {
     shots,

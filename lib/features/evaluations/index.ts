@@ -1,12 +1,15 @@
 import { cancelEvaluation, resumeEvaluation, retryErrors } from "./control-evaluation";
+import { deleteEvaluation, deleteRun } from "./delete-evaluation";
 import { previewEvaluation } from "./preview-evaluation";
 import { getEvaluation, listEvaluations, watchEvaluation } from "./read-evaluations";
 import { listCorpora } from "./retrieval";
 import { startEvaluation } from "./start-evaluation";
 
 export { describeRun, type FoundRun, findRun, findRuns, mayFollow } from "./runs";
+export { freezeEvaluation, queueEvaluation } from "./start-evaluation";
 export { findRescorings, startRescoring } from "./start-rescoring";
 export { readOutcomes } from "./stored-outcomes";
+export { deleteUnusedPrompts } from "./unused-prompts";
 
 export const loadEvaluationJob = async () => (await import("./evaluation-job")).evaluationJob;
 
@@ -20,4 +23,6 @@ export const operations = {
   cancel: cancelEvaluation,
   resume: resumeEvaluation,
   retryErrors,
+  delete: deleteEvaluation,
+  deleteRun,
 };

@@ -1,0 +1,3 @@
+export const TRAINING = "/admin/training";
+
+export const BACK_TO_TRAINING = { href: TRAINING, label: "Fine-tuning" };

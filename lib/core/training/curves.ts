@@ -1,3 +1,0 @@
-export interface Curve {
-  step: number;
-}

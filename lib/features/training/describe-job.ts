@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { isLive, type JobProgress } from "@/lib/core/jobs/progress";
+import { SCRIPT_FILE } from "@/lib/core/training/batch-script";
+import { UNKNOWN_ENDING } from "@/lib/core/training/failure-causes";
+import { readModel } from "@/lib/features/models";
+import { servingCommand } from "@/lib/features/serving";
+import { progressOf } from "@/lib/platform/jobs/follow";
+import type { FoundJob } from "./find-job";
+import { configFiles } from "./job-files";
+import type { TrainingEvent, TrainingJob, TrainingState, TrainingSummary } from "./schemas";
+
+export function stateOf({ training, job }: FoundJob): TrainingState {
+  const { phase, slurm, failure, folder, loop } = training;
+  if (job.cleanUpAt) return "stopping";
+  if (job.status === "cancelled") return "cancelled";
+  if (job.status === "failed") return failure?.cause === UNKNOWN_ENDING ? "unknown" : "failed";
+  if (phase === "done") return "finished";
+  if (phase === "parent" || phase === "model") return loop.running ? "evaluating" : "serving";
+  if (slurm?.phase === "unreachable") return "unreachable";
+  if (phase !== "training") return "preparing";
+  if (!folder) return failure ? "failed" : "by-hand";
+  return !slurm || slurm.phase === "pending" ? "queued" : "training";
+}
+
+export const mayResume = (found: FoundJob) =>
+  !isLive(found.job.status) &&
+  found.job.status !== "completed" &&
+  !found.job.cleanUpAt &&
+  found.training.failure?.resumable !== false;
+
+/** A job runs until Slurm has confirmed its end, and while it trains only Axolotl knows the time left. */
+function trainingProgress(found: FoundJob, measured: JobProgress): JobProgress {
+  const { slurm, cursor } = found.training;
+  const state = stateOf(found);
+  const away = slurm?.phase === "unreachable" ? slurm.reason : null;
+  const still = { ...measured, rate: null, secondsLeft: null };
+  if (state === "stopping")
+    return { ...still, status: "running", stage: "Stopping the job on the cluster", message: away };
+  if (state === "unreachable")
+    return {
+      ...still,
+      status: "paused",
+      stage: "Waiting for the cluster, where the job goes on",
+      message: away,
+    };
+  if (state === "queued") return { ...still, status: "queued" };
+  return state === "training" ? { ...still, secondsLeft: cursor.secondsLeft || null } : measured;
+}
+
+export function eventOf(found: FoundJob, measured = progressOf(found.job)): TrainingEvent {
+  const { cursor, slurm, loop, phase, modelId } = found.training;
+  const state = stateOf(found);
+  const shown = JSON.stringify([state, cursor.bytes, slurm, loop, phase, modelId]);
+  const revision = createHash("sha256").update(shown).digest("hex").slice(0, 12);
+  return { state, progress: trainingProgress(found, measured), revision };
+}
+
+export function summarizeJob(found: FoundJob): TrainingSummary {
+  const { id, name, base, createdBy, createdAt } = found.training;
+  const cluster = { id: found.cluster.id, name: found.cluster.name };
+  return { id, name, base, cluster, createdBy, createdAt: createdAt.toISOString(), ...eventOf(found) };
+}
+
+async function modelLabel(id: string | null) {
+  return id ? { id, name: (await readModel(id)).name } : null;
+}
+
+export async function describeJob(found: FoundJob): Promise<TrainingJob> {
+  const { name, clusterId, boardId, parentId, recipe, configs, script, loop, ...training } = found.training;
+  const { folder, attempt, slurmId, slurm, failure, weights } = training;
+  return {
+    ...summarizeJob(found),
+    ...eventOf(found),
+    ...{ folder, attempt, slurmId, slurm, failure, weights },
+    request: {
+      name,
+      clusterId,
+      board: boardId ?? undefined,
+      parent: parentId ?? undefined,
+      byHand: !folder,
+      recipe,
+    },
+    files: [...configFiles(configs), { path: SCRIPT_FILE, text: script }],
+    servingCommand: weights && servingCommand(found.cluster, weights.path),
+    model: await modelLabel(training.modelId),
+    parent: await modelLabel(parentId),
+    servingId: loop.serving?.id ?? null,
+    evaluations: loop.evaluations,
+    problems: loop.problems,
+    mayResume: mayResume(found),
+  };
+}
