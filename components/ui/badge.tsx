@@ -1,9 +1,7 @@
-"use client";
-
-import { Badge as TremorBadge } from "@tremor/react";
 import type { ReactNode } from "react";
 import { TONES, type Tone } from "./tone";
 
+/** Not Tremor's, which sets up a tooltip for each one: a leaderboard has hundreds. */
 export function Badge({
   tone = "neutral",
   icon,
@@ -14,11 +12,9 @@ export function Badge({
   children: ReactNode;
 }) {
   return (
-    <TremorBadge size="xs" className={`font-medium ${TONES[tone]}`}>
-      <span className="flex items-center gap-1 [&>svg]:size-3">
-        {icon}
-        {children}
-      </span>
-    </TremorBadge>
+    <span className={`badge ${TONES[tone]}`}>
+      {icon}
+      {children}
+    </span>
   );
 }

@@ -13,6 +13,8 @@ import { startSession } from "@/lib/features/accounts/sessions";
 import { openInstallation } from "@/lib/platform/installation";
 import { cookieSecret, sessionCookie } from "@/lib/web/session-cookie";
 import type { Benchmark, Finding } from "./benchmark";
+import { mmluOn } from "./clients";
+import { writeQuestions } from "./million";
 import { type Portal, withPortal } from "./portal";
 import { withInstantServer } from "./servers";
 import { copyResults, evaluateOriginals, TASKS } from "./stored-answers";
@@ -55,7 +57,11 @@ async function viewsOf(portal: Portal, random: () => number): Promise<Views> {
   };
   return {
     "a board of 10 models": () => ({ REST: `/api/v1/boards/${board.id}`, pages: `/boards/${board.id}` }),
-    [`the leaderboard of ${modelIds.length}`]: () => ({ REST: "/api/v1/leaderboard", pages: "/leaderboard" }),
+    // A task that only one model has run would spare the portal the ranking.
+    [`the leaderboard of ${modelIds.length}`]: () => ({
+      REST: "/api/v1/leaderboard?hide=long",
+      pages: "/leaderboard?hide=long",
+    }),
     "audit, filtered": () => audit({ state: pick(["correct", "wrong", "error"]), subject: pick(subjects) }),
     "audit, searched": () => audit({ text: pick(SEARCHES) }),
     "compare, 12 tasks": () => {
@@ -105,8 +111,8 @@ async function measureReaders(portal: Portal): Promise<Finding[]> {
   const views = await viewsOf(portal, seededRandom(1));
   return withInstantServer(
     async ({ url, model }) => {
-      await portal.cli("eval", "--url", url, "--model", model, "--task", only(TASKS), "--limit", "1");
-      const running = await portal.post("/evaluations", { models: [model], tasks: TASKS });
+      await portal.cli("eval", "--url", url, "--model", model, "--task", "long", "--limit", "1");
+      const running = await portal.post("/evaluations", { models: [model], tasks: ["long"] });
       const findings = [
         ...(await browse(portal, cookies, views, "REST")),
         ...(await browse(portal, cookies, views, "pages")),
@@ -123,6 +129,8 @@ async function measureReaders(portal: Portal): Promise<Finding[]> {
 export const manyReaders: Benchmark = ({ data }) =>
   withPortal(async (portal) => {
     await evaluateOriginals(portal, data);
+    const [, file = ""] = mmluOn(await writeQuestions(data, 50_000), data);
+    await portal.cli("task", "add", file, "--name", "long", "--public");
     const before = { ...process.env };
     Object.assign(process.env, { MILBENCH_HOME: portal.home, PORT: new URL(portal.url).port });
     const installation = await openInstallation();

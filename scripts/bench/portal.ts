@@ -27,7 +27,7 @@ function clientOf(url: string, token: string): Pick<Portal, "post" | "watch"> {
         headers,
         body: JSON.stringify(body),
       });
-      if (reply.statusCode !== 200) throw new Error(`${path}: ${await reply.body.text()}`);
+      if (reply.statusCode >= 300) throw new Error(`${path}: ${await reply.body.text()}`);
       return (await reply.body.json()) as { id: string };
     },
     async watch(id, onChange) {

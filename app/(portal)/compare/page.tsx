@@ -26,7 +26,7 @@ export default async function ComparePage({ searchParams }: { searchParams: Prom
   const [query, models, { evaluations }] = await Promise.all([
     searchParams,
     api.models.list(),
-    api.evaluations.list(),
+    api.evaluations.list({ limit: 10 }),
   ]);
   const [second] = [query.second].flat();
   const parent = models.find(({ id }) => second?.endsWith(id))?.parent?.id;

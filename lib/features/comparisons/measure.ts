@@ -11,8 +11,20 @@ type Measured = Difference & Pick<Change, "firstValue" | "secondValue"> & { high
 
 const MOST_SUBJECTS = 2000;
 
-const mean = (values: ArrayLike<number>) =>
-  Array.from(values).reduce((sum, value) => sum + value, 0) / values.length;
+function mean(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at] ?? 0;
+  return sum / values.length;
+}
+
+function pick<Values extends Uint8Array | Uint32Array | Float64Array>(
+  values: Values,
+  rows: number[],
+): Values {
+  const picked = new (values.constructor as new (length: number) => Values)(rows.length);
+  for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at] ?? 0] ?? 0;
+  return picked;
+}
 
 function judged<One extends Measured>(measured: One, adjustedP = 1): One & Change {
   const direction = measured.difference > 0 === measured.higherIsBetter ? "better" : "worse";
@@ -23,14 +35,12 @@ function bySubject(first: Outcomes, second: Outcomes, higherIsBetter: boolean): 
   const { subjects, passages } = first;
   if (!subjects || subjects.names.length > MOST_SUBJECTS) return [];
   const members = subjects.names.map((): number[] => []);
-  for (const [at, place] of subjects.places.entries()) members[place]?.push(at);
+  for (let at = 0; at < subjects.places.length; at++) members[subjects.places[at] ?? 0]?.push(at);
   const measured = subjects.names.flatMap((subject, place) => {
     const rows = members[place] ?? [];
     if (!subject || rows.length < 2) return [];
-    const pick = ({ values }: Outcomes) =>
-      (values instanceof Uint8Array ? Uint8Array : Float64Array).from(rows.map((at) => values[at] ?? 0));
-    const shared = passages && Uint32Array.from(rows, (at) => passages[at] ?? 0);
-    const [before, after] = [pick(first), pick(second)];
+    const shared = passages && pick(passages, rows);
+    const [before, after] = [pick(first.values, rows), pick(second.values, rows)];
     const difference = pairedDifference(sampleOf(before, shared), sampleOf(after, shared));
     return { subject, ...difference, firstValue: mean(before), secondValue: mean(after), higherIsBetter };
   });

@@ -2,29 +2,28 @@ import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { Headline } from "@/components/scores/headline";
 import { RunWarnings } from "@/components/scores/run-warnings";
 import { Score } from "@/components/scores/score";
-import { count, describeRun } from "@/components/scores/set-up";
+import { describeRun } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import { metricLabel } from "@/lib/core/scoring/display";
 import type { Comparison, TaskChange } from "@/lib/features/comparisons/schemas";
 import { type ChangeRow, ChangeTable } from "./change-table";
+import { SubjectChanges } from "./subject-changes";
 
 const AVERAGES = { overall: "Overall average", domain: "Domain average", general: "General average" };
-const SUBJECTS_OPEN = 12;
 
 const titleOf = ({ first: { task } }: TaskChange) => task.title ?? task.name;
 
-function questionsOf({ first, second }: TaskChange, subject?: string): ChangeRow["questions"] {
-  return first.mayAudit ? { first: first.id, second: second.id, subject } : undefined;
+function questionsOf({ first, second }: TaskChange): ChangeRow["questions"] {
+  return first.mayAudit ? { first: first.id, second: second.id } : undefined;
 }
 
 function TaskCard({ result }: { result: TaskChange }) {
   const { first, second, metric, subjects } = result;
-  const changed = subjects.filter(({ change }) => change !== "unclear").length;
   return (
     <Card
       flush
-      className={subjects.length > SUBJECTS_OPEN && changed ? "" : "break-inside-avoid"}
+      className={subjects.some(({ change }) => change !== "unclear") ? "" : "break-inside-avoid"}
       title={titleOf(result)}
       description={`${metricLabel(metric)} · ${describeRun(first)}`}
       actions={first.task.closeHold && <CloseHoldBadge />}
@@ -41,21 +40,7 @@ function TaskCard({ result }: { result: TaskChange }) {
         ))}
       </div>
       {subjects.length > 0 && (
-        <details open={subjects.length <= SUBJECTS_OPEN || changed > 0} className="border-t">
-          <summary className="px-5 py-3 font-medium">
-            {count(subjects.length, "subject")}, of which {changed} changed significantly
-          </summary>
-          <ChangeTable
-            label={`Subjects of ${titleOf(result)}`}
-            of="Subject"
-            rows={subjects.map((one) => ({
-              ...one,
-              name: one.subject.replaceAll("_", " "),
-              metric,
-              questions: questionsOf(result, one.subject),
-            }))}
-          />
-        </details>
+        <SubjectChanges title={titleOf(result)} {...{ subjects, metric }} questions={questionsOf(result)} />
       )}
     </Card>
   );

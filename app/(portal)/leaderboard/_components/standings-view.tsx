@@ -1,5 +1,6 @@
 "use client";
 
+import dynamic from "next/dynamic";
 import { Headline } from "@/components/scores/headline";
 import { count } from "@/components/scores/set-up";
 import { Callout } from "@/components/ui/callout";
@@ -9,9 +10,13 @@ import type { Standings } from "@/lib/features/boards/schemas";
 import { type BoardPlace, BoardToolbar } from "./board-toolbar";
 import { ScoreChart } from "./score-chart";
 import { StandingsTable } from "./standings-table";
-import { SubjectHeatMap } from "./subject-heat-map";
 import { TaskChooser } from "./task-chooser";
 import { useView } from "./use-view";
+
+// Thousands of cells, far down the page: the browser draws them after the table has arrived.
+const SubjectHeatMap = dynamic(async () => (await import("./subject-heat-map")).SubjectHeatMap, {
+  ssr: false,
+});
 
 export function StandingsView({ standings, ...place }: BoardPlace & { standings: Standings }) {
   const view = useView();
