@@ -109,8 +109,10 @@ CREATE TABLE "training_documents" (
 	"version_id" integer NOT NULL,
 	"document_id" integer NOT NULL,
 	"file" text NOT NULL,
-	"hash" text,
+	"hash" text NOT NULL,
 	"signature" "bytea",
+	"type" text,
+	"number" text,
 	CONSTRAINT "training_documents_version_id_document_id_pk" PRIMARY KEY("version_id","document_id")
 );
 --> statement-breakpoint

@@ -48,9 +48,11 @@ export const trainingDocuments = pgTable(
     versionId: trainingData("cascade"),
     documentId: integer().notNull(),
     file: text().notNull(),
-    /** As in `corpus_documents`. Null if the document was gone already. */
-    hash: text(),
+    /** As in `corpus_documents`. The hash is empty if the document was gone already. */
+    hash: text().notNull(),
     signature: bytes(),
+    type: text(),
+    number: text(),
   },
   (table) => [primaryKey({ columns: [table.versionId, table.documentId] })],
 );
