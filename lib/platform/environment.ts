@@ -15,7 +15,10 @@ const variables = z.object({
   MILBENCH_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
   MILBENCH_HOST: z
     .string()
-    .refine((host) => isIP(host) || /^[\w.-]+$/.test(host), "must be an address such as 0.0.0.0, with no port")
+    .refine(
+      (host) => isIP(host) || /^[\w.-]+$/.test(host),
+      "must be an address such as 0.0.0.0, with no port",
+    )
     .default("127.0.0.1"),
   MILBENCH_PUBLIC_URL: webUrl.optional(),
   MILBENCH_TRUSTED_PROXIES: z

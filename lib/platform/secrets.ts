@@ -10,49 +10,56 @@ import { withLocks } from "./locks";
 
 const CHECK_SETTING = "secret-check";
 
-const secretFile = () => path.join(environment().MILBENCH_HOME, "secret");
+export const secretFile = () => path.join(environment().MILBENCH_HOME, "secret");
 
-function findSecret(): string | undefined {
+export function findSecret(): string | undefined {
   const { MILBENCH_SECRET } = environment();
   return (
     MILBENCH_SECRET ?? (existsSync(secretFile()) ? readFileSync(secretFile(), "utf8").trim() : undefined)
   );
 }
 
+export function requireSecret(): string {
+  const secret = findSecret();
+  if (secret) return secret;
+  const fix = `Set MILBENCH_SECRET, or put the installation's secret file back at ${secretFile()}.`;
+  throw new Refusal("invalid", `The secret that this database was made with is missing. ${fix}`);
+}
+
+export function saveSecret(secret: string): void {
+  mkdirSync(path.dirname(secretFile()), { recursive: true, mode: 0o700 });
+  writeFileSync(secretFile(), `${secret}\n`, { mode: 0o600, flush: true });
+}
+
 /** A key of its own for each purpose, all derived from the installation's one secret. */
 export function derivedKey(purpose: string): Buffer {
-  const secret = findSecret();
-  if (!secret) {
-    const fix = `Set MILBENCH_SECRET, or put the installation's secret file back at ${secretFile()}.`;
-    throw new Refusal("invalid", `The secret that this database was made with is missing. ${fix}`);
-  }
-  return Buffer.from(hkdfSync("sha256", secret, "milbench", purpose, 32));
+  return Buffer.from(hkdfSync("sha256", requireSecret(), "milbench", purpose, 32));
+}
+
+const fingerprint = () => derivedKey(CHECK_SETTING).toString("hex");
+
+/** Refuses a secret other than the database's own. False if the database has none yet. */
+export async function matchSecret(): Promise<boolean> {
+  const [check] = await db()
+    .select({ value: settings.value })
+    .from(settings)
+    .where(eq(settings.key, CHECK_SETTING));
+  if (!check || check.value === fingerprint()) return check !== undefined;
+  throw new Refusal(
+    "invalid",
+    "MILBENCH_SECRET is not the secret that this database was made with, so its stored keys cannot be read. " +
+      "Use the value from the `secret` file in the first host's data folder.",
+  );
 }
 
 /** Makes the secret on the first start, and refuses any later start with another one. */
 export async function checkSecret(): Promise<void> {
-  const fingerprint = () => derivedKey(CHECK_SETTING).toString("hex");
-  const stored = async () => (await db().select().from(settings).where(eq(settings.key, CHECK_SETTING)))[0];
-  const check =
-    (await stored()) ??
-    (await withLocks([CHECK_SETTING], async () => {
-      if (!findSecret()) {
-        mkdirSync(path.dirname(secretFile()), { recursive: true, mode: 0o700 });
-        writeFileSync(secretFile(), `${randomBytes(32).toString("base64url")}\n`, {
-          mode: 0o600,
-          flush: true,
-        });
-      }
-      await db().insert(settings).values({ key: CHECK_SETTING, value: fingerprint() }).onConflictDoNothing();
-      return stored();
-    }));
-  if (check?.value !== fingerprint()) {
-    throw new Refusal(
-      "invalid",
-      "MILBENCH_SECRET is not the secret that this database was made with, so its stored keys cannot be read. " +
-        "Use the value from the `secret` file in the first host's data folder.",
-    );
-  }
+  if (await matchSecret()) return;
+  await withLocks([CHECK_SETTING], async () => {
+    if (await matchSecret()) return;
+    if (!findSecret()) saveSecret(randomBytes(32).toString("base64url"));
+    await db().insert(settings).values({ key: CHECK_SETTING, value: fingerprint() });
+  });
 }
 
 export function encrypt(text: string): string {
