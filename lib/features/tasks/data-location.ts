@@ -67,10 +67,8 @@ export async function locateData(
   const reference = definition.dataset;
   if (standIn) {
     const source = { kind: "path", path: standIn, subset: reference.subset ?? undefined } as const;
-    // What cannot be a shipped benchmark's own data may be someone's exam.
-    const benchmark = entry.origin === "shipped" && isHubName(reference.path);
-    const whole = neededSplits(definition).length === 1 || !isOneFile(standIn);
-    return { location: { kind: "host", source, closeHold: !(benchmark && whole) } };
+    // Even under a benchmark's name it may be someone's exam. Rows that are stored as public stay so.
+    return { location: { kind: "host", source, closeHold: true } };
   }
   if (entry.origin !== "host" && isBundled(reference)) return { location: { kind: "bundled" } };
   const source = entry.origin === "host" && hostSource(reference, entry.folder);

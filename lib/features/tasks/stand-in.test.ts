@@ -31,11 +31,12 @@ test("examples with a template of their own are not taken from the scored file",
 });
 
 test.each([
-  ["mmlu", "", false],
-  ["mmlu", "test.jsonl", true],
-  ["doctrine-sample", "", true],
-])("for %s, the stand-in data/%s is close-hold: %s", async (task, file, closeHold) => {
+  ["mmlu", ""],
+  ["mmlu", "test.jsonl"],
+  ["truthfulqa_mc1", "test.jsonl"],
+  ["doctrine-sample", ""],
+])("for %s, the stand-in data/%s is close-hold", async (task, file) => {
   const standIn = path.join(writeExam().data, file);
   const { tasks } = await resolveTasks(OPERATOR, [task], { standIn });
-  expect(tasks[0].closeHold).toBe(closeHold);
+  expect(tasks[0].closeHold).toBe(true);
 });
