@@ -14,4 +14,4 @@ export function proxy(request: NextRequest): NextResponse {
 }
 
 // The API sets its own headers, because the proxy would buffer its bodies and cut them short.
-export const config = { matcher: "/((?!api/v1|api/health|_next/static).*)" };
+export const config = { matcher: "/((?!api/v1|api/health|api/metrics|_next/static).*)" };

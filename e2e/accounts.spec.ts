@@ -40,7 +40,19 @@ for (const [role, entries, barred] of [
   ["tester", ["Home", "Chat", "Models"], "/leaderboard"],
   [
     "evaluator",
-    ["Home", "Leaderboard", "Evaluations", "Compare", "Chat", "Models", "Servers", "Tasks", "Datasets"],
+    [
+      "Home",
+      "Leaderboard",
+      "Evaluations",
+      "Compare",
+      "Chat",
+      "Models",
+      "Servers",
+      "Tasks",
+      "Datasets",
+      "Curation",
+      "Storage",
+    ],
     "/admin/users",
   ],
   [
@@ -56,10 +68,11 @@ for (const [role, entries, barred] of [
       "Corpora",
       "Synthetic Q&A",
       "Training sets",
+      "Storage",
     ],
     "/datasets",
   ],
-  ["admin", ["Home", "Models", "Servers", "Users", "Settings", "Audit log"], "/leaderboard"],
+  ["admin", ["Home", "Models", "Servers", "Users", "Settings", "Audit log", "Storage"], "/leaderboard"],
 ]) {
   test(`the ${role} role opens its own pages, and is refused another's`, async ({ page }) => {
     await portal.signInAs(page, role);

@@ -60,10 +60,11 @@ describe("server actions", () => {
   });
 });
 
-test("there are no route handlers beside REST, the health check and the identity provider's callback", () => {
+test("there are no route handlers beside REST, health, metrics and the identity provider's callback", () => {
   expect(filesWhere(({ file }) => /^app\/.*route\.tsx?$/.test(file))).toEqual([
     "app/api/auth/callback/oidc/route.ts",
     "app/api/health/route.ts",
+    "app/api/metrics/route.ts",
     "app/api/v1/[[...path]]/route.ts",
   ]);
 });

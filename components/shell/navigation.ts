@@ -2,6 +2,7 @@ import {
   Boxes,
   Cpu,
   Database,
+  Filter,
   FlaskConical,
   GitCompareArrows,
   HardDrive,
@@ -58,6 +59,7 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
       { label: "Servers", href: "/servers", icon: Server, permission: "servers:propose" },
       { label: "Tasks", href: "/tasks", icon: ListChecks, permission: "tasks:view" },
       { label: "Datasets", href: "/datasets", icon: Database, permission: "datasets:manage" },
+      { label: "Curation", href: "/curation", icon: Filter, permission: "datasets:manage" },
     ],
   },
   {

@@ -6,10 +6,10 @@ import Provider from "oidc-provider";
 export const CLIENT = { clientId: "milbench", clientSecret: "a client secret + for/tests" };
 
 /** A real OpenID Connect provider on loopback. Whoever `actAs` last named is signed in, as by a card. */
-export async function startIdentityProvider(callbackUrl) {
+export async function startIdentityProvider(callbackUrl, front = async (url) => url) {
   const server = http.createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
-  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const issuer = await front(`http://127.0.0.1:${server.address().port}`);
   let person;
   const provider = new Provider(issuer, {
     clients: [

@@ -6,6 +6,7 @@ import { issueFirstAdministratorLink } from "@/lib/features/accounts";
 import { environment, portalUrl } from "@/lib/platform/environment";
 import { openInstallation } from "@/lib/platform/installation";
 import { entryArguments, programPath } from "@/lib/platform/program";
+import { recordServedUrl } from "@/lib/platform/served-url";
 import { stopRequested } from "./stop-signal";
 import { supervise } from "./supervise";
 
@@ -45,6 +46,7 @@ export async function serve(): Promise<void> {
     supervise("worker", entryArguments("worker"), env),
   ];
   try {
+    await recordServedUrl();
     const link = await issueFirstAdministratorLink();
     await untilListening(MILBENCH_HOST, PORT, stop.signal);
     console.log(`\nMilBench is running at ${portalUrl()} (data in ${MILBENCH_HOME}). Ctrl-C stops it.`);

@@ -23,3 +23,4 @@ export const createSet = asAction(api.promptSets.create);
 export const updateSet = asAction(api.promptSets.update);
 export const deleteSet = asAction(api.promptSets.remove);
 export const buildPreferences = asAction(api.votes.buildPreferences);
+export const deletePreferences = asAction(api.datasets.deleteTrainingData);

@@ -4,6 +4,7 @@ import { asAction } from "@/lib/web/action";
 import { api } from "@/lib/web/api";
 
 export const markDataset = asAction(api.datasets.mark);
+export const deleteVersion = asAction(api.datasets.deleteVersion);
 export const setRight = asAction(api.datasets.setRight);
 
 // These change nothing that the page shows, or lead away from it.

@@ -23,6 +23,11 @@ export const PERMISSIONS = {
   "training:manage": { roles: ["trainer"], allows: "Build corpora, synthetic pairs and training sets" },
   "documents:reserve": { roles: ["evaluator", "trainer"], allows: "Reserve documents for evaluation" },
   "storage:view": { roles: ["evaluator", "trainer", "admin"], allows: "See what takes up the disk" },
+  "clusters:view": {
+    roles: ["trainer", "admin"],
+    allows: "List clusters, and follow and stop served models",
+  },
+  "clusters:manage": { roles: ["admin"], allows: "Register, test and clear clusters" },
   "users:manage": { roles: ["admin"], allows: "Invite, reset, disable and unlock users, and set roles" },
   "settings:manage": { roles: ["admin"], allows: "Change sign-in, notice and banner settings" },
   "audit-log:view": { roles: ["admin"], allows: "Search and export the audit log" },

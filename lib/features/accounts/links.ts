@@ -4,7 +4,7 @@ import { oneTimeLinks } from "@/db/schema/accounts";
 import { OPERATOR } from "@/lib/core/access/actor";
 import { readSettings } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
-import { portalUrl } from "@/lib/platform/environment";
+import { servedUrl } from "@/lib/platform/served-url";
 import { administrators, changeAccounts } from "./administrators";
 import { hashCode, newCode } from "./secret-codes";
 import { DAY_MS, isDisabled, type User } from "./standing";
@@ -29,7 +29,7 @@ export async function issueCode(tx: Database, userId: string | null, lifeMs: num
 }
 
 export async function issueLink(tx: Database, userId: string | null): Promise<string> {
-  return `${portalUrl()}/welcome/${await issueCode(tx, userId, INVITATION_MS)}`;
+  return `${await servedUrl(tx)}/welcome/${await issueCode(tx, userId, INVITATION_MS)}`;
 }
 
 /** Null once an administrator can sign in, or where passwords are off. */

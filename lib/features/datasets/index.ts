@@ -1,4 +1,5 @@
 import { deleteDataset, markDataset } from "./change-dataset";
+import { deleteTrainingData, deleteVersion } from "./delete-data";
 import { exportDataset } from "./export-dataset";
 import { listRows } from "./list-rows";
 import { getDataset, listDatasets } from "./read-datasets";
@@ -28,6 +29,8 @@ export const operations = {
   export: exportDataset,
   mark: markDataset,
   delete: deleteDataset,
+  deleteVersion,
+  deleteTrainingData,
   rights: readRights,
   setRight,
   handOver,

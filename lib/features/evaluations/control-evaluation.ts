@@ -14,7 +14,7 @@ import { findRuns } from "./runs";
 const done = z.object({ id: z.uuid() });
 
 /** Whoever started an evaluation may steer it, and so may anyone who may see all its scores. */
-async function requireControl(actor: Actor, id: string) {
+export async function requireControl(actor: Actor, id: string) {
   const job = await findEvaluation(actor, id);
   const own = eq(runs.evaluationId, id);
   const startedIt = actor.kind === "user" && job.createdBy === actor.id;

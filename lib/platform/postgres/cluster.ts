@@ -209,9 +209,10 @@ export class Cluster {
   private async start({ folder }: Binaries, access: Access): Promise<boolean> {
     const output = fs.openSync(this.logFile, "a", 0o600);
     const address = ["-h", "127.0.0.1", "-p", String(access.port), "-k", ""];
-    // A failed statement's details would put questions in the log.
-    const options = ["log_error_verbosity=terse", "log_min_error_statement=panic", "log_checkpoints=off"];
-    const settings = [...options, "max_connections=200"].flatMap((option) => ["-c", option]);
+    // A failed statement's message and details would put questions in the log.
+    const quiet = ["log_min_messages=log", "log_error_verbosity=terse", "log_min_error_statement=panic"];
+    const options = [...quiet, "log_checkpoints=off", "max_connections=200"];
+    const settings = options.flatMap((option) => ["-c", option]);
     const args = ["-D", path.join(this.seenAs, "data"), ...address, ...settings];
     // Detached, so that Ctrl-C reaches it only after its users have finished writing.
     const server = this.asUser(output, (how) =>

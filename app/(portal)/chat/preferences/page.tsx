@@ -1,4 +1,5 @@
 import { ChatHeader } from "@/app/(portal)/chat/_components/chat-header";
+import { DeletePreferences } from "@/app/(portal)/chat/_components/delete-preferences";
 import { PreferencesForm } from "@/app/(portal)/chat/_components/preferences-form";
 import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
@@ -20,6 +21,9 @@ export default async function PreferencesPage() {
       <a key="file" className="link" download href={`/api/v1/preference-datasets/${id}/versions/${version}`}>
         Download
       </a>,
+      versions.find((newest) => newest.id === id)?.version === version && (
+        <DeletePreferences key="delete" id={id} name={name} />
+      ),
     ],
   }));
   return (
@@ -35,7 +39,7 @@ export default async function PreferencesPage() {
         <Card title="Your preference datasets" flush>
           <PlainTable
             label="Preference datasets"
-            head={["Name", "Version", "Pairs", "Made", "File"]}
+            head={["Name", "Version", "Pairs", "Made", "File", "Dataset"]}
             rows={rows}
           />
         </Card>

@@ -14,6 +14,7 @@ import { AnswerCard } from "./_components/answer-card";
 import { AuditFilters } from "./_components/audit-filters";
 import { auditHref } from "./_components/audit-href";
 import { ClosedBookScore } from "./_components/closed-book-score";
+import { DeleteRun } from "./_components/delete-run";
 import { RunOverview } from "./_components/run-overview";
 
 export const metadata = { title: "Question audit" };
@@ -53,6 +54,7 @@ export default async function AuditPage({ params, searchParams }: AuditPageProps
                 Download answers
               </ButtonLink>
             )}
+            <DeleteRun id={id} evaluationId={run.evaluationId} />
           </>
         }
       />

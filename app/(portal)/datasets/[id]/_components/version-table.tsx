@@ -1,6 +1,8 @@
 "use client";
 
 import Link from "next/link";
+import { deleteVersion } from "@/app/(portal)/datasets/actions";
+import { ConfirmButton } from "@/components/ui/confirm-button";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
 import { type DatasetDetail, describeSplits } from "@/lib/features/datasets/schemas";
@@ -27,6 +29,24 @@ export function VersionTable({ dataset: { id, versions, may } }: { dataset: Data
     { id: "hash", header: "SHA-256", cell: ({ hash }) => <code title={hash}>{hash.slice(0, 12)}</code> },
     { id: "added", header: "Added", cell: ({ createdAt }) => <Time value={createdAt} /> },
   ];
+  if (may.manage && versions.length > 1) {
+    columns.push({
+      id: "actions",
+      header: "Actions",
+      cell: ({ number }) =>
+        number !== versions[0]?.number && (
+          <ConfirmButton
+            size="sm"
+            title={`Delete version ${number}?`}
+            description="Its rows go for good. A version that results depend on cannot be deleted."
+            confirmLabel="Delete the version"
+            action={() => deleteVersion({ id, version: number })}
+          >
+            Delete<span className="sr-only"> version {number}</span>
+          </ConfirmButton>
+        ),
+    });
+  }
   return (
     <DataTable label="Versions" columns={columns} rows={versions} rowKey={({ number }) => String(number)} />
   );

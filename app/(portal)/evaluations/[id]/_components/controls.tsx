@@ -1,5 +1,11 @@
 import { CircleStop, GitCompareArrows, Play, RotateCcw, Trophy } from "lucide-react";
-import { cancelEvaluation, resumeEvaluation, retryErrors } from "@/app/(portal)/evaluations/actions";
+import { useRouter } from "next/navigation";
+import {
+  cancelEvaluation,
+  deleteEvaluation,
+  resumeEvaluation,
+  retryErrors,
+} from "@/app/(portal)/evaluations/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
@@ -7,6 +13,7 @@ import { isLive } from "@/lib/core/jobs/progress";
 import type { EvaluationBrief } from "@/lib/features/evaluations/schemas";
 
 export function Controls({ evaluation: { id, status, runs } }: { evaluation: EvaluationBrief }) {
+  const router = useRouter();
   const live = isLive(status);
   const resumable =
     ["cancelled", "failed", "paused"].includes(status) ||
@@ -49,6 +56,17 @@ export function Controls({ evaluation: { id, status, runs } }: { evaluation: Eva
         <ButtonLink href="/leaderboard" variant="secondary" icon={<Trophy />}>
           See the leaderboard
         </ButtonLink>
+      )}
+      {!live && (
+        <ConfirmButton
+          title="Delete this evaluation?"
+          description="Its runs and answers go for good, and boards show each model's run before them."
+          confirmLabel="Delete the evaluation"
+          action={() => deleteEvaluation({ id })}
+          onSuccess={() => router.push("/evaluations")}
+        >
+          Delete
+        </ConfirmButton>
       )}
     </>
   );

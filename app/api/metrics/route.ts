@@ -1,0 +1,3 @@
+export { serveMetrics as GET } from "@/lib/web/metrics";
+
+export const dynamic = "force-dynamic";

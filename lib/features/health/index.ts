@@ -1,0 +1,4 @@
+export type { Finding } from "./finding";
+
+export const diagnose = async () => (await import("./diagnose")).diagnose();
+export const readMetrics = async () => (await import("./metrics")).readMetrics();

@@ -1,0 +1,63 @@
+import { type SQL, sql } from "drizzle-orm";
+import { db } from "@/db/client";
+import { type Actor, can, userIdOf } from "@/lib/core/access/actor";
+import type { Permission } from "@/lib/core/access/permissions";
+import { mayFollow } from "@/lib/features/evaluations";
+import type { ItemKind, StoredItem } from "./schemas";
+
+/** A query that gives `id`, `name` and `bytes` and, for the actor, `seen`, `page` and `deletable`. */
+type Source = (may: (permission: Permission) => SQL, isOwn: (column: SQL) => SQL, actor: Actor) => SQL;
+
+const rowBytes = (table: SQL, where: SQL) =>
+  sql`(select coalesce(sum(pg_column_size(part.*)), 0) from ${table} as part where ${where})`;
+
+const SOURCES: Record<Exclude<ItemKind, "model">, Source> = {
+  evaluation: (may, _, actor) => sql`
+    select id, (select string_agg(distinct models.name, ', ') from runs join models on models.id = model_id
+        where evaluation_id = jobs.id) || ', ' || to_char(created_at at time zone 'UTC', 'YYYY-MM-DD') as name,
+      ${rowBytes(sql`answers`, sql`run_id = any(array(select id from runs where evaluation_id = jobs.id))`)} as bytes,
+      ${may("evaluations:run")} and ${mayFollow(actor) ?? sql`true`} as seen, true as page, false as deletable
+    from jobs where id in (select evaluation_id from runs)`,
+  dataset: (may, isOwn) => sql`
+    select id, name,
+      ${rowBytes(sql`dataset_rows`, sql`version_id = any(array(select id from dataset_versions where dataset_id = datasets.id))`)} as bytes,
+      ${may("datasets:manage")} or (${isOwn(sql`owner_id`)} and not close_hold) as seen,
+      ${may("datasets:manage")} as page, not ${may("datasets:manage")} and ${may("training:manage")} as deletable
+    from datasets where id not in (select dataset_id from dataset_versions
+      join training_sets on version_id = dataset_versions.id)`,
+  "training-set": (may) => sql`
+    select id, name, ${rowBytes(sql`dataset_rows`, sql`part.version_id = training_sets.version_id`)} as bytes,
+      ${may("training:manage")} as seen, true as page, false as deletable
+    from training_sets`,
+  corpus: (may) => sql`
+    select id, name, ${rowBytes(sql`corpus_chunks`, sql`corpus_id = corpora.id`)} +
+        (select coalesce(sum(size + coalesce(length(blocks), 0)), 0) from corpus_documents
+          left join corpus_texts on document_id = corpus_documents.id where corpus_id = corpora.id) as bytes,
+      ${may("training:manage")} as seen, true as page, false as deletable
+    from corpora`,
+  synthesis: (may) => sql`
+    select id, name, ${rowBytes(sql`synthetic_pairs`, sql`synthesis_id = syntheses.id`)} as bytes,
+      ${may("training:manage")} as seen, true as page, false as deletable
+    from syntheses where name is not null`,
+  // A chat about a dataset's question is named by it, and the right to that may have been withdrawn.
+  chat: (may, isOwn) => sql`
+    select id, case when dataset_id is null then title else 'About a question' end as name,
+      ${rowBytes(sql`chat_replies`, sql`turn_id = any(array(select id from chat_turns where conversation_id = conversations.id))`)} as bytes,
+      ${may("chat:use")} and ${isOwn(sql`owner_id`)} as seen, true as page, false as deletable
+    from conversations`,
+  upload: (_, isOwn) => sql`
+    select id, name, (select coalesce(sum(length(data)), 0) from file_chunks where file_id = files.id) as bytes,
+      ${isOwn(sql`owner_id`)} as seen, false as page, true as deletable
+    from files where not kept`,
+};
+
+/** The largest things of a kind. What the actor may not see is given by its size alone. */
+export async function largestItems(actor: Actor, kind: keyof typeof SOURCES, limit: number) {
+  const may = (permission: Permission) => sql.raw(String(can(actor, permission)));
+  const isOwn = (column: SQL) => sql`${column} is not distinct from ${userIdOf(actor)}::uuid`;
+  const rows = await db().execute<Omit<StoredItem, "kind">>(sql`
+    select case when seen then id::text end as id, case when seen then name end as name, bytes::float8,
+      (seen and page) is true as "hasPage", (seen and deletable) is true as deletable
+    from (${SOURCES[kind](may, isOwn, actor)}) as item order by item.bytes desc, item.id limit ${limit}`);
+  return rows.map((row): StoredItem => ({ kind, ...row }));
+}
