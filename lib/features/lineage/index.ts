@@ -1,13 +1,13 @@
 import { declare, get } from "./model-lineage";
 
 export { bequeathLineage } from "./ancestry";
+export { countingDrawnOn, noteDocuments } from "./documents";
 export { withMarks } from "./marks";
 export { checkOverlaps, overlapJob, queueOverlapCheck } from "./overlap-job";
 export { holdTrainingData, recordLineage, releaseTrainingData } from "./record-lineage";
 export {
   asTrainingData,
   describeVersion,
-  noteDocuments,
   readTrainingRows,
   type TrainingData,
   visitRows,

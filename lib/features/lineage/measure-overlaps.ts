@@ -1,15 +1,15 @@
 import { and, eq, inArray, isNull } from "drizzle-orm";
 import { db } from "@/db/client";
 import { datasetVersions } from "@/db/schema/datasets";
-import { taskOverlaps, trainingDocuments } from "@/db/schema/lineage";
+import { taskOverlaps } from "@/db/schema/lineage";
 import { taskSources } from "@/db/schema/task-building";
 import { promptSets, questions, taskVersions } from "@/db/schema/tasks";
 import { QuestionIndex } from "@/lib/core/training-data/question-index";
 import { questionsIn, shownColumns } from "@/lib/core/training-data/question-text";
 import { quotedBy } from "@/lib/core/training-data/row-words";
-import { countAmong } from "@/lib/core/training-data/same-documents";
 import { type DatasetVersion, findVersion, readRows } from "@/lib/features/datasets";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import { countingDrawnOn } from "./documents";
 import type { Pair } from "./marks";
 import { describeVersion, visitRows } from "./training-rows";
 
@@ -57,15 +57,12 @@ async function measureData(versionId: number, tasks: Task[], context: Working): 
   await visitRows(await describeVersion(stored), context, (row) => {
     for (const question of quotedBy(index, row)) quoted.add(question);
   });
-  const trained = await db()
-    .select()
-    .from(trainingDocuments)
-    .where(eq(trainingDocuments.versionId, versionId));
+  const countDrawnOn = await countingDrawnOn(versionId);
   for (const { task, version } of tasks) {
     const sources = await db().select().from(taskSources).where(eq(taskSources.datasetId, version.datasetId));
     const overlap = {
       questions: [...quoted].filter((question) => taskOf[question] === task.id).length,
-      documents: countAmong(sources, trained),
+      documents: countDrawnOn(sources),
     };
     await db()
       .insert(taskOverlaps)

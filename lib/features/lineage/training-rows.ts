@@ -1,14 +1,12 @@
-import { eq, sql } from "drizzle-orm";
-import { type Database, db } from "@/db/client";
+import { eq } from "drizzle-orm";
+import { db } from "@/db/client";
 import { readAhead } from "@/db/read-ahead";
-import { column } from "@/db/rows";
-import { corpusDocuments } from "@/db/schema/corpus";
-import { trainingDocuments } from "@/db/schema/lineage";
 import { trainingSets } from "@/db/schema/training-sets";
 import type { ExampleKind, TrainingRow } from "@/lib/core/training-data/example";
 import { readExample } from "@/lib/core/training-data/read-example";
 import { readRows, type StoredData } from "@/lib/features/datasets";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import { noteDocuments } from "./documents";
 
 /** What a stage trains on: a built set, or a version of a preference dataset from chat votes. */
 export interface TrainingData extends StoredData {
@@ -37,16 +35,6 @@ export async function* readTrainingRows({ set, dataset, version }: TrainingData,
       return example ? [{ ...example, origin: { source, row } }] : [];
     });
   }
-}
-
-/** Copies what identifies a version's documents, given as the file of each id. */
-export async function noteDocuments(tx: Database, versionId: number, files: Map<number, string>) {
-  const [ids, names] = [column("int", [...files.keys()]), column("text", [...files.values()])];
-  await tx.execute(sql`
-    insert into ${trainingDocuments} (version_id, document_id, file, hash, signature)
-    select ${versionId}, used.id, coalesce(known.file, used.file), known.hash, known.signature
-    from unnest(${ids}, ${names}) as used (id, file) left join ${corpusDocuments} known on known.id = used.id
-    on conflict do nothing`);
 }
 
 /** Shows `visit` every row of every split. A set from before documents were noted gets its note here. */
