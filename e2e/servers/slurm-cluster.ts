@@ -14,6 +14,12 @@ type Daemon = (typeof DAEMONS)[number];
 
 /** Why no test cluster can start here, or null if one can. */
 export function slurmMissing(): string | null {
+  const reason = obstacle();
+  if (reason && process.env.MILBENCH_TEST_SLURM === "required") throw new Error(`Not skipped: ${reason}.`);
+  return reason;
+}
+
+function obstacle(): string | null {
   if (process.getuid?.() !== 0) return "the test cluster needs root";
   const absent = DAEMONS.filter((daemon) => !fs.existsSync(`/usr/sbin/${daemon}`));
   if (absent.length) return `the test cluster needs ${absent.join(", ")}; .ci/run names the packages`;

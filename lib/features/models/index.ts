@@ -20,6 +20,7 @@ export { modelServerUrls, type OpenReplica, openReplicas, requireClearance } fro
 export { prepareModelJob } from "./prepare-job";
 export { refreshProfile } from "./refresh-profile";
 export { endpointOf, type Model, type Replica, readModel, readReplicas, readServer } from "./registry";
+export { addUnservedModel } from "./store-model";
 export { identifyReplicas, noteWeights, queueResource, turnNames, type Weights } from "./weights";
 
 export const operations = { ...lists, adopt, add, addBuiltIn, ...changes, ...replicas };

@@ -43,7 +43,9 @@ export const list = operation("servers:propose")
     summary: "List servers, with their clearance and waiting requests",
   })
   .output(z.array(serverSummary))
-  .handler(async () => summarizeServers(await db().select().from(servers).orderBy(servers.url)));
+  .handler(async () =>
+    summarizeServers(await db().select().from(servers).where(isNull(servers.clusterId)).orderBy(servers.url)),
+  );
 
 export const offered = operation("servers:manage")
   .route({ method: "GET", path: "/servers/{id}/models", summary: "Ask a server which models it serves" })

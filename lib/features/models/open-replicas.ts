@@ -2,7 +2,7 @@ import type { Endpoint } from "@/lib/adapters/inference";
 import { Refusal } from "@/lib/core/errors";
 import { openBuiltIn, type Watcher } from "./built-in";
 import { displacement, serverless } from "./refresh-profile";
-import { endpointOf, type Model, readModel, readReplicas, type Server } from "./registry";
+import { endpointOf, type Model, type Replica, readModel, readReplicas, type Server } from "./registry";
 import type { UnclearedServer } from "./schemas";
 
 export interface OpenReplica {
@@ -13,6 +13,9 @@ export interface OpenReplica {
   /** What this replica reports while it has the model's weights. Any other identity means other weights. */
   identity: string | null;
 }
+
+const placeOf = ({ server, cluster }: Pick<Replica, "server" | "cluster">) =>
+  cluster ? `the cluster ${cluster}` : server.url;
 
 const isCleared = (server: Server, alsoCleared: string[]) =>
   server.clearedAt !== null || alsoCleared.includes(server.url);
@@ -25,7 +28,7 @@ export async function modelServerUrls(model: Model): Promise<string[]> {
 export async function requireClearance(models: Model[], alsoCleared: string[]): Promise<void> {
   const replicas = await readReplicas(models.map(({ id }) => id));
   const lacking = replicas.filter(({ server }) => !isCleared(server, alsoCleared));
-  const urls = new Map(lacking.map(({ server }) => [server.id, server.url]));
+  const urls = new Map(lacking.map((replica) => [replica.server.id, placeOf(replica)]));
   if (urls.size === 0) return;
   const uncleared: UnclearedServer[] = [...urls].map(([serverId, url]) => ({ serverId, url }));
   throw new Refusal(
@@ -53,10 +56,10 @@ export async function openReplicas(
   if (stored.length === 0) throw serverless(model);
   const replicas = stored
     .filter(({ displaced }) => !displaced)
-    .map(({ server, servedName, profile }) => ({
+    .map(({ server, cluster, servedName, profile }) => ({
       endpoint: { ...endpointOf(server), cleared: isCleared(server, alsoCleared) },
       servedName,
-      place: server.url,
+      place: placeOf({ server, cluster }),
       identity: profile.identity,
     }));
   if (replicas.length === 0) throw displacement(model);

@@ -1,5 +1,6 @@
 import { and, eq, getTableColumns, inArray, ne, or, sql } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
+import { clusters } from "@/db/schema/clusters";
 import { runs } from "@/db/schema/evaluations";
 import { modelReplicas, models, servers } from "@/db/schema/models";
 import type { Endpoint } from "@/lib/adapters/inference";
@@ -8,12 +9,16 @@ import { decrypt } from "@/lib/platform/secrets";
 
 export type Model = typeof models.$inferSelect;
 export type Server = typeof servers.$inferSelect;
-export type Replica = typeof modelReplicas.$inferSelect & { server: Server };
+export type Replica = typeof modelReplicas.$inferSelect & { server: Server; cluster: string | null };
+
+export async function lockRegistry(tx: Database): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended('model registry', 0))`);
+}
 
 /** Changes are rare and their rules span rows, so they take turns. Contact no server inside one. */
 export function changeRegistry<Result>(change: (tx: Database) => Promise<Result>): Promise<Result> {
   return db().transaction(async (tx) => {
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended('model registry', 0))`);
+    await lockRegistry(tx);
     return change(tx);
   });
 }
@@ -24,10 +29,15 @@ export async function readModel(id: string, tx: Database = db()): Promise<Model>
   return model;
 }
 
+/** One that was registered by its URL. Those on clusters come and go with their jobs. */
 export async function readServer(id: string, tx: Database = db()): Promise<Server> {
   const [server] = await tx.select().from(servers).where(eq(servers.id, id));
   if (!server) throw new Refusal("not_found", "There is no server with this id. It may have been removed.");
-  return server;
+  if (!server.clusterId) return server;
+  throw new Refusal(
+    "conflict",
+    "This model is served on a cluster, and has that cluster's clearance. An administrator sets it under Clusters.",
+  );
 }
 
 export async function serverAt(url: string, tx: Database = db()): Promise<Server | undefined> {
@@ -36,9 +46,10 @@ export async function serverAt(url: string, tx: Database = db()): Promise<Server
 
 export function readReplicas(modelIds: string[], tx: Database = db()): Promise<Replica[]> {
   return tx
-    .select({ ...getTableColumns(modelReplicas), server: servers })
+    .select({ ...getTableColumns(modelReplicas), server: servers, cluster: clusters.name })
     .from(modelReplicas)
     .innerJoin(servers, eq(servers.id, modelReplicas.serverId))
+    .leftJoin(clusters, eq(clusters.id, servers.clusterId))
     .where(inArray(modelReplicas.modelId, modelIds))
     .orderBy(servers.url);
 }

@@ -54,7 +54,9 @@ export const modelSummary = named.extend({
   parent: named.nullable(),
   owner: named.nullable(),
   /** As of the last probe. "displaced": other weights are served in its place. */
-  status: z.enum(["ready", "unprobed", "degraded", "unreachable", "displaced", "archived"]),
+  status: z.enum(["ready", "unprobed", "degraded", "unreachable", "displaced", "not-served", "archived"]),
+  /** The cluster on which MilBench serves it, or last did. */
+  cluster: z.string().nullable(),
   /** Whether every replica may be sent close-hold questions. */
   cleared: z.boolean(),
   /** Whether the caller may evaluate it. */

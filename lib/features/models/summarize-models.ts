@@ -6,6 +6,7 @@ import { users } from "@/db/schema/accounts";
 import { models } from "@/db/schema/models";
 import type { Actor } from "@/lib/core/access/actor";
 import { seesServers } from "@/lib/core/access/server-addresses";
+import { isServing } from "@/lib/core/slurm/served-address";
 import { mayEvaluate } from "./find-models";
 import { latestPreparations, summarizePreparation } from "./preparations";
 import { type Model, type Replica, readModel, readReplicas } from "./registry";
@@ -19,6 +20,8 @@ function problemOf({ problem, displaced }: Replica): string | null {
 
 function statusOf(model: Model, replicas: Replica[]): ModelSummary["status"] {
   if (model.archivedAt) return "archived";
+  const resting = ({ server }: Replica) => server.clusterId && !isServing(server.tunnel);
+  if (replicas.length > 0 && replicas.every(resting)) return "not-served";
   if (model.displaced) return "displaced";
   if (!model.profile) return "unprobed";
   const failing = replicas.filter(problemOf).length;
@@ -48,7 +51,7 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
 
   return rows.map(({ model, parent, owner }) => {
     const replicas = everyReplica.filter(({ modelId }) => modelId === model.id);
-    const shown = mayLocate ? replicas : [];
+    const shown = mayLocate ? replicas.filter(({ cluster }) => !cluster) : [];
     return {
       id: model.id,
       name: model.name,
@@ -59,6 +62,7 @@ export async function summarizeModels(actor: Actor, id?: string): Promise<ModelS
       parent,
       owner,
       status: statusOf(model, replicas),
+      cluster: replicas.find(({ cluster }) => cluster)?.cluster ?? null,
       cleared:
         model.hosting === "built-in" || (replicas.length > 0 && replicas.every((r) => r.server.clearedAt)),
       evaluable: !model.archivedAt && mayEvaluate(actor, model),

@@ -1,5 +1,6 @@
 import { Agent } from "undici";
 import { guardedConnector } from "./address-guard";
+import { clusterConnector } from "./cluster-connector";
 import { DEFAULT_TIMEOUT_MS, OutboundFailure, type OutboundRequest, type Reply } from "./request";
 
 const MAX_REDIRECTS = 5;
@@ -8,7 +9,7 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const TRAVELLING_HEADERS = /^(accept|accept-encoding|range|if-range|user-agent)$/i;
 
 // Our own agent, not the global one: proxy variables and other code cannot reroute it.
-const agent = new Agent({ connect: guardedConnector() });
+const agent = new Agent({ connect: clusterConnector(guardedConnector()) });
 
 /** One try at a request, through whichever redirects it may follow. */
 export async function attempt(request: OutboundRequest, start: URL): Promise<Reply> {

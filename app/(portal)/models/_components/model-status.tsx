@@ -8,6 +8,7 @@ const STATUSES: Record<ModelSummary["status"], [Tone, string]> = {
   degraded: ["warning", "Replica missing"],
   unreachable: ["danger", "Not answering"],
   displaced: ["warning", "Other weights served"],
+  "not-served": ["neutral", "Not being served"],
   archived: ["neutral", "Archived"],
 };
 
