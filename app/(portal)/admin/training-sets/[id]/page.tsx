@@ -1,5 +1,6 @@
 import { BACK_TO_SETS } from "@/app/(portal)/admin/training-sets/_components/links";
 import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { PageHeader } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
@@ -33,7 +34,12 @@ export default async function SetPage({ params, searchParams }: SetPageProps) {
             Made <Time value={set.createdAt} /> by {set.createdBy}
           </>
         }
-        actions={<DeleteSet id={id} />}
+        actions={
+          <>
+            <DeleteSet id={id} />
+            {report && <ButtonLink href={`/admin/training/new?set=${id}`}>Train on it</ButtonLink>}
+          </>
+        }
       />
       {report ? (
         <>
