@@ -67,7 +67,7 @@ for (const [role, entries, barred] of [
       "Tasks",
       "Corpora",
       "Synthetic Q&A",
-      "Training sets",
+      "Training sets", "Fine-tuning",
       "Storage",
     ],
     "/datasets",

@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { build, type Metafile } from "esbuild";
+import { RUNTIME_PLATFORMS } from "@/lib/adapters/embeddings/thread";
+import { slimLibraries } from "./slim-libraries";
 
 const READ_THROUGH_DEFAULT = ["chardet", "iconv-lite", "picomatch"];
 
@@ -24,6 +26,7 @@ async function buildCommands(): Promise<void> {
       worker: "scripts/worker.ts",
       runner: "scripts/runner.ts",
       "document-reader": "scripts/document-reader.ts",
+      arithmetic: "scripts/arithmetic.ts",
     },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
@@ -34,7 +37,8 @@ async function buildCommands(): Promise<void> {
     target: "node20",
     mainFields: ["module", "main"],
     minifySyntax: true,
-    external: ["node-llama-cpp", "@hyzyla/pdfium", "tesseract.js", "pg-native"],
+    plugins: [slimLibraries],
+    external: ["node-llama-cpp", "onnxruntime-node", "@hyzyla/pdfium", "tesseract.js", "pg-native"],
     // Bundled CommonJS packages still require Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
@@ -43,6 +47,20 @@ async function buildCommands(): Promise<void> {
     metafile: true,
   });
   checkLateImports(metafile);
+}
+
+/** As a dependency, its install script would download CUDA libraries from outside the registry. */
+function copyOnnxRuntime(): void {
+  fs.rmSync("dist/node_modules", { recursive: true, force: true });
+  const parts = [
+    ...["package.json", "dist/cjs"].map((part) => `onnxruntime-common/${part}`),
+    ...["package.json", "dist"].map((part) => `onnxruntime-node/${part}`),
+    ...RUNTIME_PLATFORMS.map((platform) => `onnxruntime-node/bin/napi-v6/${platform}`),
+  ];
+  // Not the GPU libraries, if they were downloaded, nor the second copy of the one for macOS.
+  const filter = (file: string) => !/_providers_|\.\d+\.\d+\.dylib$|\.map$/.test(file);
+  for (const part of parts)
+    fs.cpSync(`node_modules/${part}`, `dist/node_modules/${part}`, { recursive: true, filter });
 }
 
 function buildPortal(): void {
@@ -60,4 +78,7 @@ function buildPortal(): void {
 }
 
 await buildCommands();
-if (!process.argv.includes("--commands-only")) buildPortal();
+if (!process.argv.includes("--commands-only")) {
+  copyOnnxRuntime();
+  buildPortal();
+}

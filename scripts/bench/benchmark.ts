@@ -9,6 +9,8 @@ export interface BenchSettings {
   promptfooNode: string;
   /** A Python that has bespokelabs-curator. */
   curator?: string;
+  /** A Python that has BERTopic and sentence-transformers. */
+  bertopic?: string;
   llamaServer: string;
   runs: number;
 }

@@ -4,16 +4,19 @@ import { Argument, Command } from "commander";
 import { wholeNumber } from "@/scripts/cli/flags";
 import { printTable } from "@/scripts/cli/output";
 import type { Benchmark, BenchSettings } from "./benchmark";
-import { chat } from "./chat";
-import { firstScore } from "./first-score";
 import { builtInRunner } from "./built-in-runner";
+import { chat } from "./chat";
 import { coldStart } from "./cold-start";
+import { embedding } from "./embedding";
+import { firstScore } from "./first-score";
 import { harnessCost, likelihoodCost, slowPeers } from "./harness-cost";
+import { ingest } from "./ingest";
 import { manyReaders } from "./many-readers";
 import { million } from "./million";
-import { ingest } from "./ingest";
 import { littleReuse, prefixReuse } from "./prefix-reuse";
+import { replicas } from "./replicas";
 import { synthesis, synthesisSlots } from "./synthesis";
+import { topics, topicsLarge, topicsMillion } from "./topics";
 import { contamination, trainingSet } from "./training-set";
 import { wrongKeys } from "./wrong-keys";
 
@@ -30,8 +33,13 @@ const benchmarks: Record<string, Benchmark> = {
   ingest,
   "prefix-reuse": prefixReuse,
   "little-reuse": littleReuse,
+  replicas,
   synthesis,
   "synthesis-slots": synthesisSlots,
+  topics,
+  "topics-large": topicsLarge,
+  "topics-million": topicsMillion,
+  embedding,
   "training-set": trainingSet,
   contamination,
   "wrong-keys": wrongKeys,
@@ -48,6 +56,10 @@ const command = new Command("npm run bench --")
   .option("--promptfoo <program>", "`promptfoo`, likewise")
   .option("--promptfoo-node <program>", "the Node that runs promptfoo, which needs 22 or later", "node")
   .option("--curator <python>", "a Python with bespokelabs-curator, to measure beside MilBench")
+  .option(
+    "--bertopic <python>",
+    "a Python with BERTopic and sentence-transformers, to measure beside MilBench",
+  )
   .option("--llama-server <program>", "llama.cpp's server", "llama-server")
   .option("--runs <n>", "runs of each short measurement, of which the median counts", wholeNumber(1), 3)
   .parse();

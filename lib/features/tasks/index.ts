@@ -8,6 +8,8 @@ import { getTask, readSource } from "./read-task";
 
 export { addPassages, type Retriever } from "./add-passages";
 export type { BuiltQuestion, Rendering } from "./build-questions";
+export { readCatalogue } from "./catalogue";
+export { storedNameOf } from "./data-location";
 export { downloadJob } from "./download-data";
 export type { TaskGroup } from "./groups";
 export { loadData } from "./load-data";

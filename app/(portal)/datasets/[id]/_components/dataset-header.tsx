@@ -1,4 +1,4 @@
-import { Download, FlaskConical, Plus } from "lucide-react";
+import { Download, Filter, FlaskConical, Plus } from "lucide-react";
 import { Marking } from "@/app/(portal)/datasets/_components/marking";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
@@ -38,6 +38,11 @@ export function DatasetHeader({ dataset, tab }: { dataset: DatasetDetail; tab: s
                 icon={<Plus />}
               >
                 {isBank ? "Add an exam" : "Add rows"}
+              </ButtonLink>
+            )}
+            {(may.manage || !dataset.closeHold) && (
+              <ButtonLink href={`/curation/new?dataset=${id}`} variant="secondary" icon={<Filter />}>
+                Curate
               </ButtonLink>
             )}
             {task && may.scores && (

@@ -1,0 +1,61 @@
+import { Filter, Plus } from "lucide-react";
+import Link from "next/link";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { PlainTable } from "@/components/ui/plain-table";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Time } from "@/components/ui/time";
+import { type CurationSummary, describeChoice, figure } from "@/lib/features/curation/schemas";
+import { api } from "@/lib/web/api";
+
+export const metadata = { title: "Curation" };
+
+function cellsOf({ id, name, source, recipe, progress, createdAt }: CurationSummary) {
+  return [
+    <Link key="name" className="link wrap-anywhere" href={`/curation/${id}`} prefetch={false}>
+      {name}
+    </Link>,
+    source.name,
+    describeChoice(recipe),
+    progress.status === "completed" ? (
+      figure(recipe.size)
+    ) : (
+      <StatusBadge key="status" status={progress.status} />
+    ),
+    <Time key="made" value={createdAt} />,
+  ];
+}
+
+export default async function CurationsPage() {
+  const curations = await api.curation.list();
+  const start = (
+    <ButtonLink href="/curation/new" icon={<Plus />}>
+      New curation
+    </ButtonLink>
+  );
+  return (
+    <>
+      <PageHeader
+        title="Curation"
+        description="Cuts a large dataset down to a small one that covers the same topics."
+        actions={curations.length > 0 && start}
+      />
+      <Card flush>
+        {curations.length > 0 ? (
+          <PlainTable
+            text
+            label="Curations"
+            head={["Name", "Source", "Selection", "Records", "Made"]}
+            rows={curations.map((curation) => ({ key: curation.id, cells: cellsOf(curation) }))}
+          />
+        ) : (
+          <EmptyState icon={<Filter />} title="Nothing curated yet" action={start}>
+            Choose a dataset and a size. The result is a dataset and a task, with a report on its topics.
+          </EmptyState>
+        )}
+      </Card>
+    </>
+  );
+}

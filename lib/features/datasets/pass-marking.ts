@@ -1,0 +1,39 @@
+import { and, eq } from "drizzle-orm";
+import { alias } from "drizzle-orm/pg-core";
+import type { Database } from "@/db/client";
+import { curations, embeddingSets } from "@/db/schema/curation";
+import { datasets, datasetVersions } from "@/db/schema/datasets";
+import type { Actor } from "@/lib/core/access/actor";
+import { Refusal } from "@/lib/core/errors";
+import { recordAudit } from "@/lib/platform/audit";
+
+const sources = alias(datasets, "sources");
+
+const curatedSets = (tx: Database) =>
+  tx
+    .select({ source: sources, curated: datasets })
+    .from(curations)
+    .innerJoin(datasets, eq(datasets.id, curations.datasetId))
+    .innerJoin(embeddingSets, eq(embeddingSets.id, curations.setId))
+    .innerJoin(datasetVersions, eq(datasetVersions.id, embeddingSets.versionId))
+    .innerJoin(sources, eq(sources.id, datasetVersions.datasetId));
+
+/** Marks all that was curated from a dataset close-hold too, and gives it to that dataset's owner. */
+export async function passOnCloseHold(tx: Database, actor: Actor, id: string): Promise<void> {
+  for (const { source, curated } of await curatedSets(tx).where(eq(sources.id, id))) {
+    await tx
+      .update(datasets)
+      .set({ closeHold: true, ownerId: source.ownerId })
+      .where(eq(datasets.id, curated.id));
+    const details = { closeHold: true, source: source.name };
+    await recordAudit(tx, actor, { action: "dataset.mark", object: curated, details });
+    await passOnCloseHold(tx, actor, curated.id);
+  }
+}
+
+export async function requirePublicSource(tx: Database, id: string): Promise<void> {
+  const [held] = await curatedSets(tx).where(and(eq(datasets.id, id), eq(sources.closeHold, true)));
+  if (!held) return;
+  const message = `"${held.curated.name}" was curated from the close-hold dataset "${held.source.name}". Mark that public first.`;
+  throw new Refusal("conflict", message);
+}
