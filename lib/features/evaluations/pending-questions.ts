@@ -25,6 +25,10 @@ function lengthOf({ preamble, examples }: PromptPrefix): number {
   return examples.reduce((total, { text, answer }) => total + text.length + answer.length, preamble.length);
 }
 
+/** Neighbours that begin alike, as questions on one passage do, find more of their prompt in a server's cache. */
+const byOpening = (a: Row, b: Row) =>
+  a.prefixId - b.prefixId || Number(a.text > b.text) - Number(a.text < b.text);
+
 function readPage(
   { id, promptSetId, sampleSize, done }: FoundRun["run"],
   after: number[],
@@ -63,7 +67,7 @@ export async function* pendingQuestions(
       // The next step starts here, so a long run does not read its answered questions again and again.
       await db().update(runs).set({ answeredThrough: after }).where(eq(runs.id, run.id));
     }
-    const built = await withPrefixes(run.promptSetId, open);
+    const built = await withPrefixes(run.promptSetId, open.sort(byOpening));
     yield built.map(({ prefix, question, row }) => ({
       prefix,
       question,
