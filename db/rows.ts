@@ -10,6 +10,11 @@ export function column(type: "int" | "text" | "uuid", values: (string | number |
   return sql`${sql.param(values)}::${sql.raw(type)}[]`;
 }
 
+/** The same for JSON texts, sent as lines: an array would escape every quotation mark. */
+export function jsonColumn(texts: (string | undefined)[]): SQL {
+  return sql`string_to_array(${texts.join("\n")}, E'\n', '')`;
+}
+
 /** A pattern for ILIKE that matches the text itself, wherever it stands. */
 export function containing(text: string): string {
   return `%${storable(text).replace(/[\\%_]/g, "\\$&")}%`;

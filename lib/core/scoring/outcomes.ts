@@ -51,8 +51,8 @@ function pseudoValues(codes: number[], statistic: (cells: Cell[]) => number): Fl
 }
 
 function valuesOf(raw: number[], aggregation: PlannedMetric["aggregation"]): Outcomes["values"] {
-  if (aggregation === "proportion") return Uint8Array.from(raw);
-  if (aggregation === "mean") return Float64Array.from(raw);
+  if (aggregation === "proportion") return new Uint8Array(raw);
+  if (aggregation === "mean") return new Float64Array(raw);
   if (aggregation !== "perplexity") return pseudoValues(raw, aggregation === "f1" ? binaryF1 : matthews);
   const mean = meanOf(raw);
   return Float64Array.from(raw, (logprob) => perplexityOf(mean) * (1 + mean - logprob));
@@ -74,8 +74,8 @@ export function createOutcomeTally({ key, aggregation }: Pick<PlannedMetric, "ke
       const shared = new Set(rows.passages).size < rows.passages.length;
       return {
         values: valuesOf(rows.raw, aggregation),
-        passages: shared ? Uint32Array.from(rows.passages) : null,
-        subjects: bySubject ? { names: subjects.names(), places: Uint32Array.from(rows.subjects) } : null,
+        passages: shared ? new Uint32Array(rows.passages) : null,
+        subjects: bySubject ? { names: subjects.names(), places: new Uint32Array(rows.subjects) } : null,
       };
     },
   };

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { db } from "@/db/client";
-import { column, only, storable } from "@/db/rows";
+import { column, jsonColumn, only, storable } from "@/db/rows";
 import type { Question } from "@/lib/core/harness/question";
 import { UNANSWERED_STATES } from "@/lib/core/runs/states";
 import type { Reply } from "@/lib/core/scoring/reply";
@@ -37,8 +37,8 @@ export function storeAnswers({ run }: FoundRun, batch: Answer[], seconds: number
         select ${run.id}, * from unnest(
           ${of("int", (a) => a.question.position)}, ${of("int", (a) => a.question.variant)},
           ${of("text", (a) => a.state)}, ${of("text", (a) => a.answer && storable(a.answer))},
-          ${of("int", (a) => a.shotsUsed)}, ${of("text", (a) => a.reply && JSON.stringify(a.reply))},
-          ${of("text", (a) => JSON.stringify(a.metrics))}, ${of("text", (a) => a.problem && storable(a.problem))})
+          ${of("int", (a) => a.shotsUsed)}, ${jsonColumn(batch.map((a) => JSON.stringify(a.reply)))},
+          ${jsonColumn(batch.map((a) => JSON.stringify(a.metrics)))}, ${of("text", (a) => a.problem && storable(a.problem))})
         on conflict do nothing
         returning variant, state, shots_used
       ), counts as (

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
+import fs from "node:fs";
 import path from "node:path";
 import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
@@ -15,7 +15,12 @@ async function fingerprintOf({ kind }: DatasetSource, splits: OpenedSplit[], sig
     facts.push(split.name);
     for (const file of split.files) {
       const bytes = createHash("sha256");
-      for await (const chunk of createReadStream(file.path, { signal })) bytes.update(chunk);
+      // Streaming a hundred small files costs ten times their hashing.
+      const small = fs.statSync(file.path).size < 2 ** 20;
+      const chunks = small
+        ? [fs.readFileSync(file.path)]
+        : fs.createReadStream(file.path, { signal, highWaterMark: 2 ** 20 });
+      for await (const chunk of chunks) bytes.update(chunk);
       facts.push([file.name, path.basename(file.path), bytes.digest("hex")]);
     }
   }

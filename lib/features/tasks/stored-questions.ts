@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
-import { column, storable } from "@/db/rows";
+import { column, jsonColumn, storable } from "@/db/rows";
 import { promptPrefixes, type questions } from "@/db/schema/tasks";
 import type { PromptPrefix, Question } from "@/lib/core/harness/question";
 import type { BuiltQuestion } from "./build-questions";
@@ -60,12 +60,12 @@ export function createQuestionWriter(tx: Database, promptSetId: number) {
       with new_prefixes as (
         insert into prompt_prefixes (prompt_set_id, id, prefix)
         select ${promptSetId}, ${firstNewId} + n - 1, prefix
-        from unnest(${column("text", fresh)}) with ordinality as given (prefix, n)
+        from unnest(${jsonColumn(fresh)}) with ordinality as given (prefix, n)
       )
       insert into questions (prompt_set_id, prefix_id, position, variant, subject, text, details)
       select ${promptSetId}, * from unnest(
         ${column("int", prefixIds)}, ${field("int", "position")}, ${field("int", "variant")},
-        ${field("text", "subject")}, ${field("text", "text")}, ${field("text", "details")})`);
+        ${field("text", "subject")}, ${field("text", "text")}, ${jsonColumn(rows.map((row) => row.details))})`);
   };
 }
 
