@@ -24,10 +24,9 @@ function splitPaths(source: HubSource, cardData: unknown, paths: string[]): Map<
 /** Downloads the wanted splits of one commit into a scratch folder. */
 export async function hubLayout(source: HubSource, options: OpenOptions, scratch: Scratch): Promise<Layout> {
   const { signal, onProgress } = options;
-  const repository = await resolveRepository(
-    { kind: "dataset", name: source.name, revision: source.revision },
-    signal,
-  );
+  const repository =
+    options.repository ??
+    (await resolveRepository({ kind: "dataset", name: source.name, revision: source.revision }, signal));
   const listing = new Map((await listFiles(repository, "", signal)).map((file) => [file.path, file]));
   const wanted = wantedSplits(splitPaths(source, repository.cardData, [...listing.keys()]), options.splits);
   const needed = [...new Set([...wanted.values()].flat())].map((path) => listing.get(path) as HubFile);

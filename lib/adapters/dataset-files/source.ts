@@ -1,3 +1,5 @@
+import type { HubRepository } from "@/lib/adapters/hub";
+
 /** Paths are absolute. The lists of `files` and `dataFiles` may hold globs. */
 export type DatasetSource =
   | { kind: "path"; path: string; subset?: string }
@@ -16,6 +18,8 @@ export interface OpenOptions {
   splits?: string[];
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** A Hub source's repository, if the caller has looked it up already. */
+  repository?: HubRepository;
   /** Refuse any file that lies outside this folder once links are followed. */
   confineTo?: string;
 }

@@ -2,7 +2,7 @@ import path from "node:path";
 import { and, eq, isNotNull, isNull, or } from "drizzle-orm";
 import { db } from "@/db/client";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
-import type { DatasetSource, OpenedSplit } from "@/lib/adapters/dataset-files";
+import type { DatasetSource, OpenedSplit, OpenOptions } from "@/lib/adapters/dataset-files";
 import { Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import {
@@ -33,14 +33,14 @@ async function withSplits<Result>(
   definition: TaskDefinition,
   source: DatasetSource,
   wanted: string[],
-  { signal, report }: Working,
+  { signal, report, repository }: Working & Pick<OpenOptions, "repository">,
   use: (splits: OpenedSplit[]) => Promise<Result>,
 ): Promise<Result> {
   const { openDataset } = await import("@/lib/adapters/dataset-files");
   const stage = `Downloading the data of ${definition.name}`;
   const onProgress = ({ done, total }: { done: number; total: number }) =>
     source.kind === "hub" && report?.({ stage, unit: "bytes", done, total });
-  const opened = await openDataset(source, { splits: wanted, signal, onProgress });
+  const opened = await openDataset(source, { splits: wanted, signal, onProgress, repository });
   try {
     const lone = opened.singleSplit ? opened.splits[0] : undefined;
     const splits = lone ? [{ ...lone, name: definition.scoredSplit }] : opened.splits;
@@ -115,7 +115,8 @@ function download(definition: TaskDefinition, storedName: string, working: Worki
     if (earlier && neededSplits(definition).every((name) => held.includes(name))) return earlier;
     const { resolveRepository } = await import("@/lib/adapters/hub");
     const wish = { kind: "dataset", name, revision: revision ?? undefined } as const;
-    const { sha, restricted } = await resolveRepository(wish, working.signal);
+    const repository = await resolveRepository(wish, working.signal);
+    const { sha, restricted } = repository;
     const source: DatasetSource = {
       kind: "hub",
       name,
@@ -124,7 +125,7 @@ function download(definition: TaskDefinition, storedName: string, working: Worki
       dataFiles: dataFiles ?? undefined,
     };
     const wanted = [...new Set([...held, ...neededSplits(definition)])];
-    return withSplits(definition, source, wanted, working, async (splits) => {
+    return withSplits(definition, source, wanted, { ...working, repository }, async (splits) => {
       if (earlier && splits.length === held.length) return earlier;
       const target = { name: storedName, closeHold: restricted, origin: `${name}@${sha}` };
       const repaired = await findVersion(
