@@ -148,11 +148,11 @@ export function promptfoo(
 }
 
 /** The least that a client can do: four lanes that each keep to one group of prompts, and store nothing. */
-export function bareClient({ url }: Target, groups: string[][]): Launch {
+export function bareClient({ url, model }: Target, groups: string[][]): Launch {
   const file = writeJson(path.join(scratchFolder(), "groups.json"), groups);
   return {
     program: process.execPath,
-    args: [programPath("scripts", "bench", "bare-client.mjs"), url, file],
+    args: [programPath("scripts", "bench", "bare-client.mjs"), url, model, file],
     answered: Number,
   };
 }
