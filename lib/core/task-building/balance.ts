@@ -9,7 +9,7 @@ interface Candidate<Item> {
   leanings: Float32Array;
 }
 
-const LOOK_AT = 48;
+const LOOK_AT = 128;
 const CUTS = 15;
 /** A selection ends where a shortcut would gain more than this share of it, and more than two questions. */
 const TOLERANCE = 0.03;
@@ -25,6 +25,7 @@ function pickEvenly<Item>(pools: Candidate<Item>[][], size: number, random: () =
     for (let at = 0; at < totals.length; at++) cost += ((totals[at] ?? 0) + (leanings[at] ?? 0)) ** 2;
     return cost;
   }
+  for (const pool of pools) shuffle(pool, random);
   const picked: Item[] = [];
   let balanced = 0;
   while (picked.length + pools.length <= size && pools.every(({ length }) => length > 0)) {

@@ -7,6 +7,9 @@ import { overlap, stemsIn } from "./words";
 /** Fewer content words leave several options equally right. */
 const FEWEST_CLUES = 7;
 
+/** A phrase, name or acronym is surer to be the subject's own than one plain word, and so goes first. */
+const plainness = ({ text }: Term) => Number(/^\p{Ll}+$/u.test(text));
+
 const masked = ({ sentence, start, text }: Slot) =>
   `${sentence.slice(0, start)}[MASK]${sentence.slice(start + text.length)}`;
 
@@ -45,7 +48,7 @@ export function maskTerms(paragraphs: Paragraph[], size: number, random: () => n
     before = items.length;
     // A term rests until the next round, so that the commonest do not fill the task.
     const resting = new Set<Term>();
-    for (const term of shuffle(terms, random)) {
+    for (const term of shuffle(terms, random).sort((a, b) => plainness(a) - plainness(b))) {
       if (items.length + OPTIONS > size) break;
       if (resting.has(term) || !slotFor(term, [term])) continue;
       const options = shuffle(gather(term, resting), random);

@@ -1,6 +1,6 @@
 import { sentenceStarts } from "@/lib/core/corpus/chunks";
 import type { Passage } from "./forms";
-import { FUNCTION_WORDS } from "./words";
+import { DETERMINERS, FUNCTION_WORDS, wordsIn } from "./words";
 
 export interface Paragraph {
   passage: Passage;
@@ -9,6 +9,8 @@ export interface Paragraph {
 }
 
 const [FEWEST_WORDS, MOST_WORDS] = [8, 45];
+/** A line with a greater share of fragments is a table whose cells have run together. */
+const MOST_CELLS = 0.2;
 
 /** Such as "2-13. ", "B–4. ", "a. " or "(2) ". */
 const NUMBERING = /^(?:(?:[A-Z\d]{1,2}[-–.])?\d{1,3}\. |[a-z]\. |\([a-z\d]{1,2}\) )+/;
@@ -42,17 +44,44 @@ export function splitSentences(text: string): string[] {
   return starts.map((start, at) => text.slice(start, starts[at + 1]).trim());
 }
 
+/** The words that these texts often follow with an article, as they do a verb. */
+function verbsIn(passages: Passage[]): Set<string> {
+  const balance = new Map<string, number>();
+  for (const { text } of passages)
+    for (const [, word = "", next = ""] of text.toLowerCase().matchAll(/\b([a-z]+)\b(?= ([a-z]+)|)/g))
+      balance.set(word, (balance.get(word) ?? 0) + (DETERMINERS.has(next) ? 5 : -1));
+  const isVerb = (word: string) => !FUNCTION_WORDS.has(word) && !/(?:ing|ed|ly)$/.test(word);
+  return new Set([...balance].flatMap(([word, lead]) => (lead > 0 && isVerb(word) ? word : [])));
+}
+
+/** Cells of a table read "Sets goals for the team." or, with their heading, "Practice Set goals". */
+function isFromTable(sentence: string, verbs: Set<string>): boolean {
+  const [first = ""] = wordsIn(sentence);
+  const inner = (sentence.match(/(?<= )\p{Lu}\p{Ll}+(?= \p{Ll})/gu) ?? []).map((word) => word.toLowerCase());
+  return (
+    /^(?:does|do|is|has|be)$/.test(first) ||
+    [first, ...inner].some((word) => verbs.has(word)) ||
+    inner.some((word) => FUNCTION_WORDS.has(word))
+  );
+}
+
 /** The passages' paragraphs, without their numbers and citations. Of a repeated sentence, the first counts. */
 export function readParagraphs(passages: Passage[]): Paragraph[] {
   const seen = new Set<string>();
+  const verbs = verbsIn(passages);
   const keep = (sentence: string) =>
-    isProse(sentence) && !seen.has(sentence) && seen.add(sentence) ? sentence : null;
+    isProse(sentence) && !isFromTable(sentence, verbs) && !seen.has(sentence) && seen.add(sentence)
+      ? sentence
+      : null;
   return passages.flatMap((passage) =>
     passage.text.split("\n").flatMap((line) => {
       const text = line.replace(/\s+/g, " ").trim().replace(NUMBERING, "");
       // A list item that ends in a full stop is still no sentence of a paragraph.
       if (!/^\p{L}/u.test(text)) return [];
-      const sentences = splitSentences(text.replace(CITATION, "")).map(keep);
+      const all = splitSentences(text.replace(CITATION, ""));
+      const cells = all.filter((one) => isFromTable(one, verbs) || one.split(" ").length < 5);
+      if (cells.length > 1 && cells.length > MOST_CELLS * all.length) return [];
+      const sentences = all.map(keep);
       return sentences.some(Boolean) ? { passage, sentences } : [];
     }),
   );

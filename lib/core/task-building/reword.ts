@@ -5,7 +5,7 @@ import type { Rejection } from "@/lib/core/synthesis/outcomes";
 import { type Rewording, termPattern } from "./briefs";
 import type { PairItem } from "./forms";
 import { splitSentences } from "./prose";
-import { overlap, wordsIn } from "./words";
+import { overlap, runsIn, wordsIn } from "./words";
 
 export const ASK_FOR_VERDICT =
   'Give your reason in one sentence, then end with "Verdict: PASS" or "Verdict: FAIL".';
@@ -24,9 +24,6 @@ const SAME = {
   ssb: "says the same as the original",
   para: "is a true paraphrase of the original's main point",
 };
-
-const runsIn = (text: string) =>
-  new Set(wordsIn(text).map((_, at, words) => words.slice(at, at + 3).join(" ")));
 
 /** Without what models put around it: an opening line, a label, quotation marks, emphasis or tags. */
 function sentenceIn({ text }: Generation): string {
@@ -48,7 +45,7 @@ function faultIn(sentence: string, { given, term, replaced }: Rewording): Reject
     return { reason: "format", detail: `It was not one whole sentence of at most ${MOST_WORDS} words.` };
   if (!termPattern(term).test(sentence) || (replaced && termPattern(replaced).test(sentence)))
     return { reason: "unrelated", detail: `It must keep the words "${term}", and add no term of its own.` };
-  if (overlap(runsIn(sentence), runsIn(given)) > MOST_COPIED)
+  if (overlap(runsIn(sentence, 3), runsIn(given, 3)) > MOST_COPIED)
     return { reason: "repeats", detail: "It copied too many words in a row." };
   return checksFor(given)({ question: "", answer: sentence });
 }

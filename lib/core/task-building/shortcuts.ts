@@ -1,7 +1,16 @@
 import { z } from "zod";
 import { wilson } from "@/lib/core/stats/intervals";
 import type { ChoiceItem, Item, PairItem } from "./forms";
-import { commonness, overlap, pointsBack, stemsIn, type WordCounts, wordsIn } from "./words";
+import {
+  commonness,
+  overlap,
+  pointsBack,
+  rareOverlap,
+  runsIn,
+  stemsIn,
+  type WordCounts,
+  wordsIn,
+} from "./words";
 
 export const shortcutReport = z.object({
   questions: z.int(),
@@ -45,6 +54,8 @@ export function pairSigns({ first, second }: PairItem, counts: WordCounts): Reco
     "Word overlap": overlap(after, before),
     "Word overlap, counting every word": overlap(words, new Set(wordsIn(first))),
     "Words of the first text that recur": overlap(before, after),
+    "Overlap of rare words": rareOverlap(first, second, counts),
+    "Overlap of phrases": overlap(runsIn(second, 2), runsIn(first, 2)),
     "Length of the first text": first.length,
     "Length of the second text": second.length,
     "Ratio of the lengths": second.length / first.length,

@@ -25,7 +25,9 @@ export interface Term {
 const TOKEN = new RegExp(`${WORD.source}|\\S`, "gu");
 const [FEWEST_USES, MOST_WORDS, RIVALS] = [3, 3, 12];
 /** A subject's own word, once used, is soon used again; a general word is not (Church and Gale, 1995). */
-const USES_PER_PASSAGE = 1.35;
+const USES_PER_PASSAGE = 1.5;
+const VAGUE =
+  /^(?:additional|appropriate|best|certain|different|greate\w+|important|new|particular|specific|unique) /;
 
 const isContent = (token = "") => /^\p{L}/u.test(token) && !FUNCTION_WORDS.has(token.toLowerCase());
 
@@ -79,7 +81,8 @@ function scan(paragraphs: Paragraph[]) {
 function isTerm(text: string, slots: Slot[], usages: Map<string, Usage>): boolean {
   const words = text.split(" ");
   const [first, head] = [words[0], words.at(-1)].map((word) => usages.get(word ?? ""));
-  if (!first || !head || slots.length < FEWEST_USES || /['’]|(?:ly|ed)$/.test(text)) return false;
+  if (!first || !head || slots.length < FEWEST_USES || /['’]|(?:ly|ed)$/.test(text) || VAGUE.test(text))
+    return false;
   const isNoun =
     head.ending >= 0.4 * head.uses && [first, head].every((one) => one.governing < 0.1 * one.uses);
   const introduced = slots.filter(({ before }) => DETERMINERS.has(before) || before === "of").length;

@@ -49,6 +49,18 @@ export function commonness(text: string, counts: WordCounts): number {
   return words.reduce((sum, word) => sum + Math.log1p(counts.get(word) ?? 0), 0) / (words.length || 1);
 }
 
+/** The cosine between the words of two texts, in which a rare word weighs more, as in a search engine. */
+export function rareOverlap(first: string, second: string, counts: WordCounts): number {
+  const weigh = (words: string[]) =>
+    words.reduce((sum, word) => sum + Math.log(3 + (counts.get(word) ?? 0)) ** -2, 0);
+  const [before, after] = [new Set(contentWords(first)), new Set(contentWords(second))];
+  const shared = [...after].filter((word) => before.has(word));
+  return weigh(shared) / (Math.sqrt(weigh([...before]) * weigh([...after])) || 1);
+}
+
+export const runsIn = (text: string, length: number) =>
+  new Set(wordsIn(text).map((_, at, words) => words.slice(at, at + length).join(" ")));
+
 /** Whether it opens with a word that points back, as a sentence in the middle of a paragraph may. */
 export const pointsBack = (sentence: string) =>
   /^(?:This|These|That|Those|They|Their|It|Its|He|She|Such|However|Also|Additionally|Therefore|Thus|Further|Furthermore|Moreover|Similarly|Likewise|Instead|Finally|Consequently|For example|For instance|In addition|As a result)\b/.test(

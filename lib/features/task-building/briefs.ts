@@ -1,4 +1,4 @@
-import { and, count, eq, ne, sql } from "drizzle-orm";
+import { and, count, eq, ne } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { jobs } from "@/db/schema/jobs";
 import { buildBriefs } from "@/db/schema/task-building";
@@ -14,19 +14,33 @@ const SURPLUS = 1.5;
 
 export const ofBuild = (id: string) => eq(buildBriefs.buildId, id);
 
-/** How many must pass in each pool. */
-export function quotasOf({ form, size }: Build): number[] {
+/** How many must pass in each pool for so many questions. */
+export function quotasFor({ form }: Build, questions: number): number[] {
   const pools = FORMS[form].texts ? 2 : 1;
-  return Array(pools).fill(Math.ceil((size * SURPLUS) / pools));
+  return Array(pools).fill(Math.ceil((questions * SURPLUS) / pools));
 }
 
-export async function passedByPool(on: Database, build: Build): Promise<number[]> {
+export async function tallyPools(on: Database, build: Build) {
+  const { pool, state } = buildBriefs;
   const counts = await on
-    .select({ pool: buildBriefs.pool, passed: count() })
+    .select({ pool, state, briefs: count() })
     .from(buildBriefs)
-    .where(and(ofBuild(build.id), eq(buildBriefs.state, "passed")))
-    .groupBy(buildBriefs.pool);
-  return quotasOf(build).map((_, pool) => counts.find((row) => row.pool === pool)?.passed ?? 0);
+    .where(ofBuild(build.id))
+    .groupBy(pool, state);
+  return quotasFor(build, 0).map((_, place) => {
+    const of = (wanted: StoredBrief["state"]) =>
+      counts.find((row) => row.pool === place && row.state === wanted)?.briefs ?? 0;
+    return { passed: of("passed"), settled: of("passed") + of("failed") };
+  });
+}
+
+/** Shows those that have passed as the job's progress, towards `more` beyond them if that is given. */
+export async function showProgress(on: Database, build: Build, more?: number): Promise<void> {
+  const done = (await tallyPools(on, build)).reduce((sum, { passed }) => sum + passed, 0);
+  await on
+    .update(jobs)
+    .set({ done, total: more === undefined ? undefined : done + more })
+    .where(eq(jobs.id, build.id));
 }
 
 /** How the generator and judge have done so far. */
@@ -54,10 +68,6 @@ export function storeOutcomes(build: Build, outcomes: StoredBrief[]): Promise<vo
       const itself = and(ofBuild(build.id), eq(buildBriefs.position, position));
       await tx.update(buildBriefs).set({ state, item, verdict, rejections }).where(itself);
     }
-    const passed = (await passedByPool(tx, build)).reduce((a, b) => a + b);
-    await tx
-      .update(jobs)
-      .set({ done: sql`least(${passed}, ${jobs.total})` })
-      .where(eq(jobs.id, build.id));
+    await showProgress(tx, build);
   });
 }

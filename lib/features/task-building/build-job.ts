@@ -12,7 +12,8 @@ import { countWords } from "@/lib/core/task-building/words";
 import { queueResource, readModel } from "@/lib/features/models";
 import { loadAuthors } from "@/lib/features/synthesis";
 import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
-import { ofBuild, quotasOf } from "./briefs";
+import { ofBuild, quotasFor, showProgress } from "./briefs";
+import { stillWanted } from "./choose-written";
 import { type Build, findBuild } from "./find-build";
 import { finishWith, finishWritten, inBatches } from "./finish-build";
 import { readSources } from "./read-sources";
@@ -61,7 +62,7 @@ async function cutFromText(build: Build, context: StepContext): Promise<void> {
 async function planWriting(build: Build, form: Brief["form"], context: StepContext) {
   const { paragraphs, random } = await readProse(build, context);
   const briefs = planBriefs(form, paragraphs, BRIEFS * build.size, random);
-  const quotas = quotasOf(build);
+  const quotas = quotasFor(build, build.size);
   if (briefs.length < quotas.length) throw tooLittleProse(build);
   const { freezeModel } = await loadAuthors();
   const generator = build.generator && (await freezeModel(build.generator, context));
@@ -79,13 +80,9 @@ async function planWriting(build: Build, form: Brief["form"], context: StepConte
     await inBatches(rows, (batch) => tx.insert(buildBriefs).values(batch));
   });
   const resource = generator ? await queueResource(await readModel(generator.id)) : undefined;
-  const total = Math.min(
-    briefs.length,
-    quotas.reduce((a, b) => a + b),
-  );
   return {
     batches: [{ key: "write", resource }],
-    stage: { stage: "Writing questions", unit: "questions", total },
+    stage: { stage: "Writing questions", unit: "questions" },
   };
 }
 
@@ -104,7 +101,13 @@ export const buildJob: JobKind = {
     const usage = { calls: 0, promptTokens: 0, replyTokens: 0, seconds: 0 };
     const casting = { generator, judge, usage, maxTokens: MAX_TOKENS, closeHold: { alsoCleared } };
     const { withAuthors } = await loadAuthors();
-    const outcome = await withAuthors(casting, context, (team) => writeQuestions(build, team, context));
+    const wanted = await stillWanted(build);
+    const more = wanted.reduce((a, b) => a + b);
+    await showProgress(db(), build, more);
+    const outcome =
+      more > 0
+        ? await withAuthors(casting, context, (team) => writeQuestions(build, wanted, team, context))
+        : "finished";
     if (outcome === "finished") await finishWritten(build);
     return outcome;
   },

@@ -1,15 +1,13 @@
-import { and, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
-import { buildBriefs, examDrafts, taskBuilds } from "@/db/schema/task-building";
+import { examDrafts, taskBuilds } from "@/db/schema/task-building";
 import { Refusal } from "@/lib/core/errors";
-import { seededRandom } from "@/lib/core/stats/random";
-import { balanceChoices, balancePairs } from "@/lib/core/task-building/balance";
-import { type Cited, spreadKeys } from "@/lib/core/task-building/forms";
+import type { Cited } from "@/lib/core/task-building/forms";
 import { recordAudit } from "@/lib/platform/audit";
 import { storeJobResult } from "@/lib/platform/jobs/lifecycle";
-import { ofBuild, tallyWriting } from "./briefs";
-import { type Build, findBuild, readWordCounts } from "./find-build";
-import { chooseDocuments } from "./read-sources";
+import { tallyWriting } from "./briefs";
+import { chooseWritten } from "./choose-written";
+import { type Build, findBuild } from "./find-build";
 import { storeQuestions } from "./store-questions";
 
 const INSERTED_AT_ONCE = 1000;
@@ -45,32 +43,8 @@ async function nothingToKeep({ id }: Build): Promise<Refusal> {
 
 /** Keeps a balanced choice of what passed: as the task, or as drafts for a person to approve. */
 export async function finishWritten(build: Build): Promise<void> {
-  const rows = await db()
-    .select()
-    .from(buildBriefs)
-    .where(and(ofBuild(build.id), eq(buildBriefs.state, "passed")))
-    .orderBy(buildBriefs.position);
-  // A document may have been held back, or given to the trainers, while the models wrote.
-  const usable = new Set((await chooseDocuments(build)).map(({ documentId }) => documentId));
-  const passed = rows.flatMap(({ item, brief, verdict }) =>
-    item && usable.has(brief.passage.documentId)
-      ? { ...item, passage: brief.passage, verdict: verdict ?? "" }
-      : [],
-  );
-  const choosing = [build.size, await readWordCounts(db(), build.id), seededRandom(build.seed)] as const;
-  const pairs = balancePairs(
-    passed.filter((item) => "label" in item),
-    ...choosing,
-  );
+  const { pairs, questions } = await chooseWritten(build);
   if (pairs.length > 0) return finishWith(build, pairs);
-  const questions = spreadKeys(
-    balanceChoices(
-      passed.filter((item) => "stem" in item),
-      ...choosing,
-    ),
-    [],
-    choosing[2],
-  );
   if (questions.length === 0) throw await nothingToKeep(build);
   const drafts = questions.map(({ verdict, ...question }, at) => ({
     buildId: build.id,

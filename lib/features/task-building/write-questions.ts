@@ -13,7 +13,7 @@ import { assignRewording } from "@/lib/core/task-building/reword";
 import { loadAuthors, type Team } from "@/lib/features/synthesis";
 import { createBatchWriter } from "@/lib/platform/jobs/batch-writer";
 import type { StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
-import { ofBuild, passedByPool, quotasOf, type StoredBrief, storeOutcomes, tallyWriting } from "./briefs";
+import { ofBuild, type StoredBrief, storeOutcomes, tallyPools } from "./briefs";
 import type { Build } from "./find-build";
 
 const ATTEMPTS = 3;
@@ -52,28 +52,34 @@ async function write(stored: StoredBrief, team: Team): Promise<StoredBrief> {
   }
 }
 
-/** Has the models write for one turn. They are finished when enough have passed, or no more will. */
-export async function writeQuestions(build: Build, team: Team, context: StepContext): Promise<StepOutcome> {
-  const earlier = await passedByPool(db(), build);
-  const quotas = quotasOf(build).map((wanted, pool) => createQuota(wanted - (earlier[pool] ?? 0)));
-  const { tried, passed } = await tallyWriting(build.id);
-  let streak = { ...newStreak(), settled: tried, passed };
+/** Has the models write for one turn, until `wanted` more have passed in each pool. "Finished" means that no more will. */
+export async function writeQuestions(
+  build: Build,
+  wanted: number[],
+  team: Team,
+  context: StepContext,
+): Promise<StepOutcome> {
+  const pools = (await tallyPools(db(), build)).map((tally, pool) => ({
+    quota: createQuota(wanted[pool] ?? 0),
+    streak: { ...newStreak(), ...tally },
+  }));
   let wasPaused = context.job.message !== null;
   const { watchTurn, concurrencyOf } = await loadAuthors();
   const turn = await watchTurn(build, team);
   const writer = createBatchWriter<StoredBrief>((batch) => storeOutcomes(build, batch));
 
   async function ask(stored: StoredBrief): Promise<boolean> {
-    const quota = quotas[stored.pool];
-    if (!(await quota?.reserve(1))) return true;
+    const pool = pools[stored.pool];
+    if (!pool || !(await pool.quota.reserve(1))) return true;
     let outcome: StoredBrief | undefined;
     try {
-      if (turn.isUsable(stored.brief.passage)) outcome = await write(stored, team);
+      if (turn.isUsable(stored.brief.passage) && !isHopeless(pool.streak))
+        outcome = await write(stored, team);
     } finally {
-      quota?.settle(1, Number(outcome?.state === "passed"));
+      pool.quota.settle(1, Number(outcome?.state === "passed"));
     }
     if (!outcome) return true;
-    if (!isHopeless(streak)) streak = extendStreak(streak, outcome.state === "passed", []);
+    if (!isHopeless(pool.streak)) pool.streak = extendStreak(pool.streak, outcome.state === "passed", []);
     await writer.add(outcome);
     if (wasPaused) {
       wasPaused = false;
@@ -82,13 +88,14 @@ export async function writeQuestions(build: Build, team: Team, context: StepCont
     return true;
   }
 
-  const isOver = () => quotas.every((quota) => !quota.hasRoomFor(1)) || isHopeless(streak);
+  const isMet = () => pools.every(({ quota }) => !quota.hasRoomFor(1));
+  const isLost = () => pools.some(({ streak }) => isHopeless(streak));
   const ending = await askInLanes<StoredBrief & Waiting>(
     waitingBriefs(build.id),
     [{ concurrency: concurrencyOf(team), cachePerSlot: false, ask }],
-    () => context.signal.aborted || turn.isOver() || isOver(),
+    () => context.signal.aborted || turn.isOver() || isMet() || isLost(),
   )
     .finally(turn.close)
     .finally(writer.close);
-  return ending === "drained" || isOver() ? "finished" : "more";
+  return isLost() || (ending === "drained" && !isMet()) ? "finished" : "more";
 }
