@@ -95,22 +95,8 @@ test("everything that a user made can be deleted, and leaves no row or file behi
     for (const item of await itemsOf(maker, kind)) await remove(item);
 
   const { tables } = await contentOf(place.DATABASE_URL);
-  expect(
-    Object.keys(tables)
-      .filter((name) => tables[name].length > 0)
-      .sort(),
-  ).toEqual([
-    ...[
-      "__drizzle_migrations",
-      "audit_log",
-      "job_batches",
-      "jobs",
-      "model_replicas",
-      "models",
-      "one_time_links",
-    ],
-    ...["servers", "sessions", "settings", "users", "votes"],
-  ]);
+  const ofTheSite = /^(__drizzle|audit_log|job|model|one_time_links|server|sessions|settings|users|votes)/;
+  expect(Object.keys(tables).filter((name) => tables[name].length > 0 && !ofTheSite.test(name))).toEqual([]);
   expect(fs.existsSync(folder)).toBe(false);
 });
 

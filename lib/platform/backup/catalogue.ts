@@ -25,20 +25,20 @@ export async function inOwnTransaction<Result>(
   const hangUp = () => sql.end({ timeout: 0 });
   signal?.throwIfAborted();
   signal?.addEventListener("abort", hangUp);
-  let fail: (error: unknown) => void;
-  const failed = new Promise<never>((_, reject) => {
-    fail = reject;
-  });
+  let working: Promise<Result> | undefined;
   try {
-    const done = sql.begin(mode, async (tx) => {
+    return (await sql.begin(mode, async (tx) => {
       for (const [name, value] of Object.entries(SESSION))
         await tx`select set_config(${name}, ${String(value)}, true)`;
-      return work(tx).catch((error) => {
-        fail(error);
-        throw error;
-      });
-    });
-    return (await Promise.race([done, failed])) as Result;
+      working = work(tx);
+      // A rollback would wait for ever behind a copy that is still open.
+      await working.catch(hangUp);
+      return working;
+    })) as Result;
+  } catch (error) {
+    // The work has files to clear away, and knows the better reason.
+    await working;
+    throw error;
   } finally {
     signal?.removeEventListener("abort", hangUp);
     await hangUp();
