@@ -67,12 +67,18 @@ for (const [role, entries, barred] of [
       "Tasks",
       "Corpora",
       "Synthetic Q&A",
-      "Training sets", "Fine-tuning",
+      "Training sets",
+      "Fine-tuning",
+      "Serving",
       "Storage",
     ],
     "/datasets",
   ],
-  ["admin", ["Home", "Models", "Servers", "Users", "Settings", "Audit log", "Storage"], "/leaderboard"],
+  [
+    "admin",
+    ["Home", "Models", "Servers", "Serving", "Users", "Clusters", "Settings", "Audit log", "Storage"],
+    "/leaderboard",
+  ],
 ]) {
   test(`the ${role} role opens its own pages, and is refused another's`, async ({ page }) => {
     await portal.signInAs(page, role);

@@ -178,6 +178,7 @@ const ALLOWED = {
   "serving.remove": "trainer admin",
   "serving.start": "trainer",
   "serving.stop": "trainer admin",
+  "serving.watch": "trainer admin",
   "settings.get": "admin",
   "settings.saveDocumentSites": "admin",
   "settings.saveMarkings": "admin",

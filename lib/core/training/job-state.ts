@@ -43,8 +43,8 @@ export const LOG_START: LogCursor = {
 
 /** What follows training: first the parent and then the new model is served, evaluated and released. */
 export interface Loop {
-  /** The current model's serving job. One that a trainer had started already is borrowed, and left running. */
-  serving: { id: string; borrowed: boolean } | null;
+  /** The current model's serving job. One that was running already is borrowed, and left running. */
+  serving: { id: string; hold: "own" | "released" | "borrowed" } | null;
   /** The current model's evaluations; null until they have been started. */
   running: string[] | null;
   /** Those that a cancel or a failure cut short, which a resume takes up. */

@@ -25,7 +25,7 @@ export const addReplica = operation("servers:manage")
       const server = await rereadServer(tx, found.server);
       const model = await readModel(id, tx);
       const { name, profile, fingerprint } = model;
-      if (model.hosting === "built-in" || !profile) {
+      if (model.hosting === "built-in") {
         throw conflict(`"${name}" runs on the built-in runner. Add the served one as a model of its own.`);
       }
       const replicas = await readReplicas([id], tx);
@@ -34,14 +34,17 @@ export const addReplica = operation("servers:manage")
       }
       if (replicas.length >= MAX_REPLICAS)
         throw conflict(`A model can have at most ${MAX_REPLICAS} replicas.`);
-      const difference = evidentDifference({ profile, fingerprint }, found);
+      // A model that was trained by hand has no profile until its first server.
+      const difference = profile && evidentDifference({ profile, fingerprint }, found);
       if (difference) {
         throw conflict(
           `${server.url} does not match "${name}": ${difference}. Add it as a model of its own.`,
         );
       }
       await tx.insert(modelReplicas).values({ modelId: id, serverId, servedName, profile: found.profile });
-      const values = { profile: commonProfile(profile, found.profile), displaced: false };
+      const values = profile
+        ? { profile: commonProfile(profile, found.profile), displaced: false }
+        : { profile: found.profile, fingerprint: found.fingerprint, probedAt: new Date() };
       await tx.update(models).set(values).where(eq(models.id, id));
       const details = { url: server.url, servedName };
       await recordAudit(tx, actor, { action: "model.add-replica", object: model, details });

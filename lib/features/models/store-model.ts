@@ -6,7 +6,7 @@ import { models } from "@/db/schema/models";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
-import { isNameTaken, type Model } from "./registry";
+import { isNameTaken, lockRegistry, type Model } from "./registry";
 import type { ModelDetails } from "./schemas";
 
 const invalid = (field: string, message: string) => new Refusal("invalid", message, { details: { field } });
@@ -70,6 +70,17 @@ export async function insertModel(
   const details = { kind, parentId, ownerId, reference, urls };
   await recordAudit(tx, actor, { action: "model.add", object: model, details });
   return model;
+}
+
+/** A model whose weights exist, and to which an administrator can give its first server. */
+export async function addUnservedModel(
+  tx: Database,
+  actor: Actor,
+  wanted: Pick<Model, "name" | "reference" | "ownerId">,
+): Promise<Model> {
+  await lockRegistry(tx);
+  const name = await freeName(tx, wanted.name);
+  return insertModel(tx, actor, { ...wanted, name, kind: "fine-tuned", hosting: "server" }, []);
 }
 
 export async function unarchive(tx: Database, actor: Actor, model: Model): Promise<void> {

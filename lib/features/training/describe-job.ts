@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { isLive, type JobProgress } from "@/lib/core/jobs/progress";
+import { billionsOf } from "@/lib/core/recipes/memory";
 import { SCRIPT_FILE } from "@/lib/core/training/batch-script";
 import { UNKNOWN_ENDING } from "@/lib/core/training/failure-causes";
 import { readModel } from "@/lib/features/models";
@@ -61,13 +62,21 @@ export function summarizeJob(found: FoundJob): TrainingSummary {
   return { id, name, base, cluster, createdBy, createdAt: createdAt.toISOString(), ...eventOf(found) };
 }
 
+/** Enough for 16-bit weights and a quarter more. Attention heads split evenly only over a power of two. */
+export function servingGpus({ training: { recipe }, cluster }: FoundJob): number {
+  const needed = ((billionsOf(recipe.base) ?? 0) * 2.5) / recipe.resources.gpuMemoryGb;
+  return Math.min(2 ** Math.ceil(Math.log2(Math.max(needed, 1))), cluster.settings.gpusPerNode);
+}
+
 async function modelLabel(id: string | null) {
   return id ? { id, name: (await readModel(id)).name } : null;
 }
 
 export async function describeJob(found: FoundJob): Promise<TrainingJob> {
   const { name, clusterId, boardId, parentId, recipe, configs, script, loop, ...training } = found.training;
-  const { folder, attempt, slurmId, slurm, failure, weights } = training;
+  const { folder, attempt, slurmId, failure, weights } = training;
+  // A node's name is where a model may be served next.
+  const slurm = training.slurm && { ...training.slurm, node: null };
   return {
     ...summarizeJob(found),
     ...eventOf(found),
@@ -82,6 +91,7 @@ export async function describeJob(found: FoundJob): Promise<TrainingJob> {
     },
     files: [...configFiles(configs), { path: SCRIPT_FILE, text: script }],
     servingCommand: weights && servingCommand(found.cluster, weights.path),
+    servingGpus: found.cluster.access === "none" ? null : servingGpus(found),
     model: await modelLabel(training.modelId),
     parent: await modelLabel(parentId),
     servingId: loop.serving?.id ?? null,

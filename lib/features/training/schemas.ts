@@ -66,6 +66,7 @@ export const trainingJob = trainingSummary.extend({
   failure: failure.nullable(),
   weights: weights.nullable(),
   servingCommand: z.string().nullable(),
+  servingGpus: z.int().nullable().describe("Null where MilBench cannot serve it"),
   model: named.nullable(),
   parent: named.nullable(),
   servingId: z.uuid().nullable(),

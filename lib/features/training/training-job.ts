@@ -6,13 +6,15 @@ import { mayReturn, UNSEEN } from "@/lib/core/slurm/states";
 import { slurmName } from "@/lib/core/training/batch-script";
 import type { Phase } from "@/lib/core/training/job-state";
 import { cancelClusterJob, clusterJobStatus, LinkFailure } from "@/lib/features/clusters";
-import { readServing, stopServing } from "@/lib/features/serving";
+import { stopServing } from "@/lib/features/serving";
 import type { JobKind, StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
 import { cancelJob } from "@/lib/platform/jobs/lifecycle";
-import { changeLoop, closeLoop } from "./close-loop";
+import { closeLoop } from "./close-loop";
+import { findServing, hasEnded } from "./evaluate-turn";
 import { change, type FoundJob, findJob, TRAIN } from "./find-job";
 import { claimModel } from "./register-model";
 import { submitJob, uploadJob } from "./send-job";
+import { interruptTurn } from "./turn";
 import { fetchLog, watchJob } from "./watch-job";
 
 const STEPS: Record<Phase, (found: FoundJob, context: StepContext) => Promise<StepOutcome>> = {
@@ -52,19 +54,17 @@ async function stopTraining(found: FoundJob, signal: AbortSignal): Promise<void>
 }
 
 async function stopLoop({ training }: FoundJob, signal: AbortSignal): Promise<void> {
-  const { serving, running, interrupted } = training.loop;
+  const { serving, running } = training.loop;
   for (const id of running ?? []) await db().transaction((tx) => cancelJob(tx, id));
-  if (serving && !serving.borrowed) {
+  if (serving && serving.hold !== "borrowed") {
     await db().transaction((tx) => stopServing(tx, OPERATOR, serving.id));
-    await confirm(async () => ["ended", "failed"].includes((await readServing(serving.id)).status), signal);
+    await confirm(() => hasEnded(serving.id), signal);
   }
-  const modelId = serving && (await readServing(serving.id)).modelId;
-  await db().transaction(async (tx) => {
-    // The server may have registered the model just now, and no model may lack its lineage.
-    if (modelId && training.phase === "model" && modelId !== training.parentId)
-      await claimModel(tx, training, modelId);
-    await changeLoop(training, { serving: null, running: null, interrupted: running ?? interrupted }, tx);
-  });
+  // The server may have registered the model just now, and no model may lack its lineage.
+  const modelId = serving && training.phase === "model" && (await findServing(serving.id))?.modelId;
+  if (modelId && modelId !== training.parentId)
+    await db().transaction((tx) => claimModel(tx, training, modelId));
+  await interruptTurn(training);
 }
 
 export const trainingJob: JobKind = {

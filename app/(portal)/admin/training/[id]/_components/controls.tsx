@@ -1,14 +1,14 @@
 "use client";
 
-import { Ban, CopyPlus, FlaskConical, Play, Trash2 } from "lucide-react";
+import { Ban, CopyPlus, Play, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { TRAINING } from "@/app/(portal)/admin/training/_components/links";
-import { cancelJob, deleteJob, evaluateJob, resumeJob } from "@/app/(portal)/admin/training/actions";
+import { cancelJob, deleteJob, resumeJob } from "@/app/(portal)/admin/training/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { DialogButton } from "@/components/ui/dialog";
-import { CheckboxField, SelectField } from "@/components/ui/field";
+import { CheckboxField } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
 import { isLive } from "@/lib/core/jobs/progress";
 import type { TrainingJob } from "@/lib/features/training/schemas";
@@ -72,41 +72,5 @@ export function Controls({ job }: { job: TrainingJob }) {
       )}
       {(!live || abandon) && <DeleteJob job={job} abandon={abandon} />}
     </>
-  );
-}
-
-export function EvaluateOnBoard({
-  job,
-  boards,
-}: {
-  job: TrainingJob;
-  boards: { id: string; name: string }[];
-}) {
-  return (
-    <DialogButton
-      variant="secondary"
-      icon={<FlaskConical />}
-      label="Evaluate on a board"
-      title="Evaluate on a board"
-      description="The model and its parent join the board, and are served for the runs that they lack there."
-    >
-      {(close) => (
-        <Form
-          action={(form) => evaluateJob({ id: job.id, board: String(form.get("board")) })}
-          onSuccess={close}
-        >
-          <SelectField label="Board" name="board" defaultValue={job.request.board}>
-            {boards.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-          </SelectField>
-          <div className="flex justify-end">
-            <SubmitButton>Evaluate</SubmitButton>
-          </div>
-        </Form>
-      )}
-    </DialogButton>
   );
 }

@@ -1,12 +1,13 @@
-import { GitCompareArrows, MessagesSquare, Server } from "lucide-react";
+import { GitCompareArrows, MessagesSquare } from "lucide-react";
 import Link from "next/link";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
+import { can } from "@/lib/core/access/actor";
 import type { TrainingJob } from "@/lib/features/training/schemas";
-import { api } from "@/lib/web/api";
-import { EvaluateOnBoard } from "./controls";
+import { api, currentUser } from "@/lib/web/api";
+import { EvaluateOnBoard, ServeAgain } from "./next-steps";
 
 const linkTo = (href: string, label: string) => (
   <Link key={href} className="link" href={href} prefetch={false}>
@@ -25,14 +26,13 @@ async function headlineOf({ state, parent, model }: TrainingJob) {
 }
 
 export async function ModelCard({ job }: { job: TrainingJob }) {
-  const { model, parent, weights, cluster, problems } = job;
-  const [boards, headline] = await Promise.all([api.boards.list(), headlineOf(job)]);
+  const { model, parent, weights, problems } = job;
+  const user = await currentUser();
+  const own = user.email === job.createdBy;
+  const follows = own || can(user, "evaluations:all");
+  const [boards, headline] = await Promise.all([api.boards.list(), follows ? headlineOf(job) : null]);
   const board = boards.find(({ id }) => id === job.request.board);
-  const serveAgain = new URLSearchParams({
-    cluster: cluster.id,
-    weights: weights?.path ?? "",
-    name: job.name,
-  });
+  const served = model && (await api.models.get(model)).status === "ready";
   return (
     <Card title="The trained model" description={headline}>
       <div className="space-y-4">
@@ -46,13 +46,14 @@ export async function ModelCard({ job }: { job: TrainingJob }) {
                 Open the report
               </ButtonLink>
             )}
-            <ButtonLink variant="secondary" icon={<Server />} href={`/admin/serving?${serveAgain}`}>
-              Serve it again
-            </ButtonLink>
-            <ButtonLink variant="secondary" icon={<MessagesSquare />} href="/chat">
-              Chat
-            </ButtonLink>
-            {boards.length > 0 && (
+            {served ? (
+              <ButtonLink variant="secondary" icon={<MessagesSquare />} href="/chat">
+                Chat with it
+              </ButtonLink>
+            ) : (
+              <ServeAgain job={job} />
+            )}
+            {own && boards.length > 0 && (
               <EvaluateOnBoard job={job} boards={boards.map(({ id, name }) => ({ id, name }))} />
             )}
           </div>
@@ -63,7 +64,7 @@ export async function ModelCard({ job }: { job: TrainingJob }) {
             Model: model && linkTo(`/models/${model.id}`, model.name),
             Parent: parent && linkTo(`/models/${parent.id}`, parent.name),
             Board: board && linkTo(`/boards/${board.id}`, board.name),
-            Evaluations: job.evaluations.length > 0 && (
+            Evaluations: follows && job.evaluations.length > 0 && (
               <span className="flex flex-wrap gap-x-4">
                 {job.evaluations.map((id, place) => linkTo(`/evaluations/${id}`, `Evaluation ${place + 1}`))}
               </span>
