@@ -1,7 +1,7 @@
 import Link from "next/link";
 import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
-import { TextBlock } from "@/components/ui/text-block";
+import { FoldedText } from "@/components/ui/folded-text";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/access/actor";
 import { METHOD_LABELS, STAGE_LABELS } from "@/lib/core/recipes/recipe";
@@ -12,15 +12,6 @@ import { api, currentUser } from "@/lib/web/api";
 import { DeclareLineage } from "./declare-lineage";
 
 const code = (text?: string | null) => text && <code className="font-mono text-[13px]">{text}</code>;
-
-function Folded({ title, children }: { title: string; children: string }) {
-  return (
-    <details>
-      <summary className="py-1 font-medium">{title}</summary>
-      <TextBlock className="mt-1 mb-2">{children}</TextBlock>
-    </details>
-  );
-}
 
 function JobFacts({ job }: { job: TrainingJob }) {
   const { stages } = job.request.recipe;
@@ -47,11 +38,11 @@ function JobFacts({ job }: { job: TrainingJob }) {
         }}
       />
       <div>
-        {job.servingCommand && <Folded title="Serving command">{job.servingCommand}</Folded>}
+        {job.servingCommand && <FoldedText title="Serving command">{job.servingCommand}</FoldedText>}
         {job.files.map(({ path, text }) => (
-          <Folded key={path} title={path}>
+          <FoldedText key={path} title={path}>
             {text}
-          </Folded>
+          </FoldedText>
         ))}
       </div>
     </div>
@@ -80,7 +71,7 @@ function TrainedOn({ entry, linked }: { entry: LineageEntry; linked: boolean }) 
         )}
       </p>
       <p className="text-muted text-xs">{notes.filter(Boolean).join(" · ")}</p>
-      {files.length > 0 && <Folded title="Documents">{[...files, ...more].join("\n")}</Folded>}
+      {files.length > 0 && <FoldedText title="Documents">{[...files, ...more].join("\n")}</FoldedText>}
     </li>
   );
 }

@@ -24,7 +24,7 @@ export default async function NewJobPage({ searchParams }: { searchParams: Promi
       <PageHeader
         title="New training job"
         description="Fine-tunes a model with Axolotl on a Slurm cluster, and evaluates it beside its parent."
-        back={{ href: "/admin/training", label: "Training" }}
+        back={{ href: "/admin/training", label: "Fine-tuning" }}
       />
       {clusters.length > 0 ? (
         <RecipeForm

@@ -1,7 +1,6 @@
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
-import { Tabs } from "@/components/ui/tabs";
-import { TextBlock } from "@/components/ui/text-block";
+import { FoldedText } from "@/components/ui/folded-text";
 
 interface PreviewCardProps {
   complete: boolean;
@@ -12,11 +11,11 @@ interface PreviewCardProps {
 export function PreviewCard({ complete, files, problem }: PreviewCardProps) {
   return (
     <Card title="What will be sent" description="The job's own files differ from these only in its id.">
-      {files && (
-        <Tabs
-          tabs={files.map(({ path, text }) => ({ label: path, content: <TextBlock>{text}</TextBlock> }))}
-        />
-      )}
+      {files?.map(({ path, text }) => (
+        <FoldedText key={path} title={path} open={path.endsWith(".yml")}>
+          {text}
+        </FoldedText>
+      ))}
       {problem && <Callout tone="warning">{problem}</Callout>}
       {!files && !problem && (
         <p className="text-muted">

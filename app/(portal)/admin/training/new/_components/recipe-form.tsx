@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { SelectField, TextField } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
+import type { ActionError } from "@/lib/core/action-result";
 import { PRESETS, type PresetName, stageWith } from "@/lib/core/recipes/presets";
 import { MAX_STAGES, type StageData } from "@/lib/core/recipes/recipe";
 import type { ClusterChoice } from "@/lib/features/clusters/schemas";
@@ -60,11 +61,14 @@ export function RecipeForm({ choices, earlier, firstData }: RecipeFormProps) {
     return { name: "", clusterId: clusterOf().id, board: "", parent: "", ...fromPreset };
   });
   const [data, setData] = useState(choices.data);
-  const [refusals, setRefusals] = useState(0);
+  const [refused, setRefused] = useState({ times: 0, recipe: "" });
   const cluster = clusterOf(draft.clusterId);
-  const review = reviewDraft(draft, data);
+  const checked = reviewDraft(draft, data);
   const { name: _, ...request } = requestOf(draft);
-  const preview = useAnswer(previewJob, review.complete ? request : undefined);
+  const preview = useAnswer(previewJob, checked.complete ? request : undefined);
+  // Only the portal knows some faults, such as a time beyond the cluster's limit.
+  const late = preview.error && { [String(preview.error.details.field)]: preview.error.message };
+  const review = { ...checked, errors: { ...late, ...checked.errors } };
   const onChange = (change: Partial<Draft>) => setDraft((now) => ({ ...now, ...change }));
   const part = { values: draft, onChange, review };
   const field = bindFields("", part);
@@ -83,12 +87,21 @@ export function RecipeForm({ choices, earlier, firstData }: RecipeFormProps) {
 
   async function submit(form: FormData) {
     const result = await startJob({ ...requestOf(draft), byHand: form.has("byHand") });
-    if (result.error) setRefusals(refusals + 1);
+    if (result.error) setRefused({ times: refused.times + 1, recipe: JSON.stringify(request.recipe) });
     return result;
   }
 
+  /** Once the recipe has changed, its live check replaces the refusal. */
+  const isOutdated = ({ details }: ActionError) =>
+    String(details.field).startsWith("recipe.") && refused.recipe !== JSON.stringify(request.recipe);
+
   return (
-    <Form className="space-y-6" action={submit} onSuccess={({ id }) => router.push(`/admin/training/${id}`)}>
+    <Form
+      className="space-y-6"
+      renderError={isOutdated}
+      action={submit}
+      onSuccess={({ id }) => router.push(`/admin/training/${id}`)}
+    >
       <Card title="Job">
         <div className="grid gap-4 sm:grid-cols-3">
           <SelectField
@@ -126,7 +139,7 @@ export function RecipeForm({ choices, earlier, firstData }: RecipeFormProps) {
         <StageCard
           // biome-ignore lint/suspicious/noArrayIndexKey: a stage is known by its place, and the draft holds its state
           key={index}
-          {...{ index, review, values: stage, choices: data, round: refusals }}
+          {...{ index, review, values: stage, choices: data, round: refused.times }}
           onChange={(change) => changeStages((_, at) => at === index && change)}
           onCleaned={(cleaned) => replaceData(stage.data, cleaned)}
           onRemove={
