@@ -12,6 +12,8 @@ import {
   ListChecks,
   type LucideIcon,
   MessagesSquare,
+  Network,
+  RadioTower,
   ScrollText,
   Server,
   Settings,
@@ -69,12 +71,14 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
       { label: "Synthetic Q&A", href: "/admin/synthesis", icon: Sparkles, permission: "training:manage" },
       { label: "Training sets", href: "/admin/training-sets", icon: Layers, permission: "training:manage" },
       { label: "Fine-tuning", href: "/admin/training", icon: Cpu, permission: "training:manage" },
+      { label: "Serving", href: "/admin/serving", icon: RadioTower, permission: "clusters:view" },
     ],
   },
   {
     title: "Administration",
     entries: [
       { label: "Users", href: "/admin/users", icon: Users, permission: "users:manage" },
+      { label: "Clusters", href: "/admin/clusters", icon: Network, permission: "clusters:manage" },
       { label: "Settings", href: "/admin/settings", icon: Settings, permission: "settings:manage" },
       { label: "Audit log", href: "/admin/audit-log", icon: ScrollText, permission: "audit-log:view" },
       { label: "Storage", href: "/admin/storage", icon: HardDrive, permission: "storage:view" },

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "@/lib/core/errors";
 import manifest from "@/package.json";
+import { addClusterCommands } from "./commands/cluster";
 import { addCompareCommand } from "./commands/compare";
 import { addCorpusCommands } from "./commands/corpus";
 import { addCurateCommand } from "./commands/curate";
@@ -43,6 +44,7 @@ addSynthesisCommands(program);
 addTrainingSetCommands(program);
 addTrainCommands(program);
 addServerCommands(program);
+addClusterCommands(program);
 addModelCommands(program);
 addUserCommands(program);
 addTokenCommands(program);

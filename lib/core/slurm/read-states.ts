@@ -52,3 +52,12 @@ export function readSacct(output: string): Sighting[] {
     };
   });
 }
+
+/** A partition's limits, from `scontrol show partition`. "UNLIMITED" is Infinity. */
+export function readPartition(output: string): { minutes: number; nodes: number } {
+  const [, days = 0, hours, minutes] = /\bMaxTime=(?:(\d+)-)?(\d+):(\d+):\d+/.exec(output) ?? [];
+  return {
+    minutes: hours ? (Number(days) * 24 + Number(hours)) * 60 + Number(minutes) : Infinity,
+    nodes: Number(/\bMaxNodes=(\d+)/.exec(output)?.[1] ?? Infinity),
+  };
+}

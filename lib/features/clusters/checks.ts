@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { lastLines } from "@/lib/adapters/slurm";
 import { batchHeader, setUp } from "@/lib/core/slurm/header";
+import { readPartition } from "@/lib/core/slurm/read-states";
 import { sh } from "@/lib/core/slurm/shell";
 import { connectThrough, signIn } from "@/lib/platform/ssh";
 import { on, openCluster } from "./open-cluster";
@@ -63,13 +64,22 @@ async function checkLargestJob(cluster: Cluster): Promise<Finding> {
     gpusPerNode,
     minutes: hours * 60,
   });
-  const { code, stderr } = await openCluster(cluster).run("sbatch --test-only", { input });
+  const { run } = openCluster(cluster);
+  const { code, stderr } = await run("sbatch --test-only", { input });
   const job = `${nodes} node(s) with ${gpusPerNode} GPU(s) each for ${hours} hour(s)`;
-  return code === 0
-    ? passed(`Slurm would accept ${job}.`)
-    : failed(
-        `Slurm would refuse ${job}: ${lastLines(stderr)}. Check the account, partition, QOS, GPU syntax and limits.`,
-      );
+  if (code !== 0) {
+    const fix = "Check the account, partition, QOS, GPU syntax and limits.";
+    return failed(`Slurm would refuse ${job}: ${lastLines(stderr)}. ${fix}`);
+  }
+  // Slurm passes a job that is too long or too wide for its partition, and then never starts it.
+  const partition = / in partition (\S+)/.exec(stderr)?.[1] ?? settings.partition;
+  const most = readPartition((await run(sh`scontrol -o show partition ${partition}`)).stdout);
+  if (hours * 60 <= most.minutes && nodes <= most.nodes) return passed(`Slurm would accept ${job}.`);
+  const limit =
+    nodes > most.nodes ? `a limit of ${most.nodes} node(s)` : `a time limit of ${most.minutes} minutes`;
+  return warning(
+    `The partition ${partition} has ${limit}, so ${job} would never start, unless its QOS lifts that.`,
+  );
 }
 
 async function checkAxolotl(cluster: Cluster): Promise<Finding> {

@@ -4,6 +4,7 @@ import { get, list } from "./list-servings";
 import { log } from "./serving-files";
 import { start } from "./start-serving";
 import { remove, stop } from "./stop-serving";
+import { watch } from "./watch-serving";
 
 export { readServing, type Serving } from "./records";
 export { type ServingWish, startServing } from "./start-serving";
@@ -15,4 +16,4 @@ export const loadServeJob = async () => (await import("./serve-job")).serveJob;
 export const servingCommand = ({ settings }: Cluster, weights: string) =>
   `${sh`MILBENCH_WEIGHTS=${weights}`}\n${settings.serveCommand}`;
 
-export const operations = { list, get, start, stop, remove, log };
+export const operations = { list, get, watch, start, stop, remove, log };

@@ -58,12 +58,12 @@ async function add(api: Api, model: string, { url: urls = [], name, kind, parent
 async function list(api: Api, { json }: Flags) {
   const models = await api.models.list();
   if (json) return printJson(models);
-  const rows = models.map(({ name, kind, status, cleared, hosting, urls }) => [
+  const rows = models.map(({ name, kind, status, cleared, hosting, cluster, urls }) => [
     name,
     kind,
     status,
     cleared ? "cleared" : "not cleared",
-    hosting === "built-in" ? "the built-in runner" : urls.join(", "),
+    hosting === "built-in" ? "the built-in runner" : (cluster ?? urls.join(", ")),
   ]);
   printTable(["Name", "Kind", "Last probe", "Close-hold", "Runs on"], rows);
 }

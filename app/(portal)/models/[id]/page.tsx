@@ -38,6 +38,24 @@ export default async function ModelPage({ params }: { params: Promise<{ id: stri
           </>
         }
       />
+      {model.status === "not-served" && (
+        <Callout
+          tone="neutral"
+          action={
+            model.owner?.id === user.id && (
+              <ButtonLink
+                variant="secondary"
+                size="sm"
+                href={`/admin/serving?${new URLSearchParams({ search: model.name })}`}
+              >
+                Serve it again
+              </ButtonLink>
+            )
+          }
+        >
+          Its job on the cluster has ended. Its scores stay, and it answers again once its trainer serves it.
+        </Callout>
+      )}
       {model.status === "displaced" && (
         <Callout tone="warning" title="Other weights are served in its place">
           Its scores belong to the earlier weights, so it is not evaluated until those are back. An
@@ -57,7 +75,10 @@ export default async function ModelPage({ params }: { params: Promise<{ id: stri
               Size: model.billions && `${model.billions} billion parameters`,
               Licence: model.licence,
               Owner: model.owner?.name,
-              "Runs on": hosting === "built-in" && "The built-in runner",
+              "Runs on":
+                hosting === "built-in"
+                  ? "The built-in runner"
+                  : model.cluster && `The cluster ${model.cluster}`,
               Source: hosting === "built-in" && model.reference,
               "Close-hold": model.cleared ? "Cleared" : "Not cleared: public tasks only",
             }}
@@ -66,7 +87,9 @@ export default async function ModelPage({ params }: { params: Promise<{ id: stri
         <ModelFindings model={model} manages={manages} />
       </div>
       <ModelCard id={model.id} />
-      {hosting === "server" && can(user, "servers:propose") && <Replicas {...{ model, servers, manages }} />}
+      {hosting === "server" && !model.cluster && can(user, "servers:propose") && (
+        <Replicas {...{ model, servers, manages }} />
+      )}
     </>
   );
 }

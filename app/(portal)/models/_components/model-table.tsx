@@ -46,6 +46,7 @@ const COLUMNS: Column<ModelSummary>[] = [
     cell: (model) => (
       <>
         {hostOf(model)}
+        {model.cluster && <Aside>{model.cluster}</Aside>}
         {model.urls[0] && <Aside>{model.urls[1] ? `${model.urls.length} replicas` : model.urls[0]}</Aside>}
       </>
     ),

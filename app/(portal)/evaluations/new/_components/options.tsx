@@ -18,6 +18,7 @@ export function modelOption(model: ModelSummary, closeHold: boolean): ChecklistO
         {(model.status === "unreachable" || model.status === "displaced") && (
           <Badge tone="warning">Not served at last check</Badge>
         )}
+        {model.status === "not-served" && <Badge tone="warning">Not being served</Badge>}
         {closeHold && !model.cleared && <Badge tone="warning">Not cleared</Badge>}
       </>
     ),
