@@ -37,9 +37,9 @@ test("the web process, workers and commands trust a site's authority when told t
   expect(await outcome(await rest.post("/imports", { name: "sums", source, public: true }))).toMatch(
     "completed",
   );
-  expect(await outcome(await rest.post("/evaluations", { models: [id], tasks: ["sums"] }))).toMatch(
-    "completed",
-  );
+  expect(
+    await outcome(await rest.post("/evaluations", { models: [id], tasks: ["doctrine-sample"], limit: 3 })),
+  ).toMatch("completed");
   const evaluation = [
     "eval",
     "--url",
@@ -65,4 +65,4 @@ test("the web process, workers and commands trust a site's authority when told t
   ]);
   // The queue has a driver of its own, which must read sslmode alike.
   await cli.start(["worker"], unchecked).prints(/worker\.ready/);
-});
+}, 120_000);

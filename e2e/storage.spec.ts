@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { startModelServer } from "./servers/model-server";
 import { solveSum, writeExam } from "./support/exam";
 import { expect, test, withPortal } from "./support/portal";
@@ -14,7 +15,7 @@ test("a user finds what takes up the disk, deletes it, and gives the space back"
   const models = ["--model", "first", "--model", "second"];
   await portal.cli("eval", "--url", server.url, ...models, "--task", writeExam().file).finally(server.close);
   const rest = await portal.restFor((await portal.signInAs(page, "evaluator", "admin")).email);
-  await rest.send("/files?name=forgotten.zip", { method: "POST", body: Buffer.alloc(3e6) });
+  await rest.send("/files?name=forgotten.zip", { method: "POST", body: randomBytes(3e6) });
 
   await page.getByRole("link", { name: "Storage" }).click();
   const items = page.getByRole("table", { name: "Largest items" });

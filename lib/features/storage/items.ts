@@ -46,7 +46,7 @@ const SOURCES: Record<Exclude<ItemKind, "model">, Source> = {
       ${may("chat:use")} and ${isOwn(sql`owner_id`)} as seen, true as page, false as deletable
     from conversations`,
   upload: (_, isOwn) => sql`
-    select id, name, (select coalesce(sum(length(data)), 0) from file_chunks where file_id = files.id) as bytes,
+    select id, name, (select coalesce(sum(pg_column_size(data)), 0) from file_chunks where file_id = files.id) as bytes,
       ${isOwn(sql`owner_id`)} as seen, false as page, true as deletable
     from files where not kept`,
 };

@@ -6,8 +6,10 @@ import { environment } from "@/lib/platform/environment";
 /** Only names for what the database lists: a table that matches none is counted all the same. */
 const KINDS: [RegExp, string][] = [
   [/^(answers|runs?(_|$))/, "Answers"],
-  [/^(questions|prompt_|tasks?(_|$))/, "Tasks and their prompts"],
+  [/^(questions|prompt_|tasks?(_|$)|build_|exam_)/, "Tasks and their prompts"],
   [/^(dataset|review_|training_set)/, "Datasets and training sets"],
+  [/^(curation|embedding_|topic_)/, "Embeddings and topics"],
+  [/^(training_|cluster|serving)/, "Training jobs and their logs"],
   [/^file/, "Files and uploads"],
   [/^corp/, "Corpus text"],
   [/^synth/, "Synthetic Q&A"],
@@ -15,7 +17,7 @@ const KINDS: [RegExp, string][] = [
   [/^audit_/, "Audit log"],
   [/^job/, "Jobs"],
 ];
-const REST = "Everything else";
+const REST = "PostgreSQL itself, and the rest";
 const WORTH_NAMING = 10e6;
 
 /** With its indexes, and the room that deleted rows have left in it. */
