@@ -86,7 +86,7 @@ export interface Limits {
 
 /**
  * Average linkage, weighted by size. It joins the two most alike while there are too many or they are more
- * alike than `same`, then those too small. `products` is the square table of likeness. Gives the new groups.
+ * alike than `same`. `products` is the square table of likeness. Gives the new groups.
  */
 export function merge(products: Float32Array, sizes: number[], limits: Limits, same: number): number[] {
   const count = sizes.length;
@@ -104,13 +104,13 @@ export function merge(products: Float32Array, sizes: number[], limits: Limits, s
     }
     return { kept, joined, best };
   }
-  for (;;) {
-    const pair = closest(open);
-    const { kept, joined } =
-      open.length > limits.most || pair.best > same
-        ? pair
-        : closest(open.filter((group) => (weights[group] as number) < limits.leastSize));
-    if (kept < 0) break;
+  while (open.length > 1) {
+    // Small groups are absorbed just before the end, so that none takes the place of a real topic.
+    const small = open.filter((group) => (weights[group] as number) < limits.leastSize);
+    const absorbing =
+      small.length > 0 && open.length - small.length <= limits.most && open.length <= 2 * limits.most;
+    const { kept, joined, best } = closest(absorbing ? small : open);
+    if (!absorbing && open.length <= limits.most && best <= same) break;
     const [ofKept, ofJoined] = [weights[kept] as number, weights[joined] as number];
     for (const other of open) {
       const sum =

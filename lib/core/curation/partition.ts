@@ -70,7 +70,7 @@ async function consensus(voters: Partition[], limits: Limits, multiply: Multiply
 export async function partitionRows(rows: Rows, most: number, random: () => number, multiply: Multiply) {
   const count = countOf(rows);
   const neighbours = Math.min(NEIGHBOURS, Math.floor(count / most / 2));
-  const limits = { most, leastSize: neighbours };
+  const limits = { most, leastSize: neighbours / 2 };
   const smoothed = await smooth(rows, neighbours, multiply);
   const attempts: (Partition & { fit: number })[] = [];
   do {

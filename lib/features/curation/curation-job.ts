@@ -16,29 +16,31 @@ const TURN_MS = 5000;
 
 const laneOf = ({ set }: FoundCuration, block: number) => String(set.serverId ? 0 : block % BUILT_IN_LANES);
 
+const missingIn = async (lane: string, found: FoundCuration) =>
+  (await missingBlocks(found)).filter((block) => laneOf(found, block) === lane);
+
 function embeddingStage(found: FoundCuration, missing: number[]): Stage {
   const total = splitOf(found).rows;
   const left = missing.reduce((rows, block) => rows + Math.min(BLOCK_ROWS, total - block * BLOCK_ROWS), 0);
   return { stage: "Embedding", unit: "records", done: total - left, total };
 }
 
-/** Embeds a lane's missing blocks for one turn. Says whether the lane is complete. */
-async function advanceLane(found: FoundCuration, lane: string, context: StepContext): Promise<boolean> {
-  const blocks = (await missingBlocks(found)).filter((block) => laneOf(found, block) === lane);
-  if (blocks.length === 0) return true;
+/** Embeds a lane's missing blocks for one turn. */
+async function advanceLane(found: FoundCuration, lane: string, context: StepContext): Promise<void> {
+  const blocks = await missingIn(lane, found);
+  if (blocks.length === 0) return;
   const embed = await openEmbedder(found, context);
   const ends = Date.now() + TURN_MS;
   for (const block of blocks) {
     await embedBlock(found, block, embed);
     await context.unpause();
     context.report(embeddingStage(found, await missingBlocks(found)));
-    if (Date.now() > ends) return block === blocks.at(-1);
+    if (Date.now() > ends) return;
   }
-  return true;
 }
 
 /** Two curations of the same text share a lane's work instead of both doing it. */
-async function inTurn(found: FoundCuration, lane: string, context: StepContext): Promise<boolean> {
+async function inTurn(found: FoundCuration, lane: string, context: StepContext): Promise<void> {
   const { id, serverId } = found.set;
   const work = () => advanceLane(found, lane, context);
   if (!serverId) return withLocks([`embeddings ${id} ${lane}`], work, context.signal);
@@ -62,13 +64,13 @@ function pauseIfAway(error: unknown): StepOutcome {
   throw error;
 }
 
-const FINISH = "finish";
-
 async function step(lane: string, context: StepContext): Promise<StepOutcome> {
   const found = await readCuration(context.job.id);
-  if (lane !== FINISH && !(await inTurn(found, lane, context))) return "more";
+  if ((await missingIn(lane, found)).length > 0) await inTurn(found, lane, context);
+  const missing = await missingBlocks(found);
+  if (missing.some((block) => laneOf(found, block) === lane)) return "more";
   // The lane that ends last sees every block, and does the rest.
-  if (lane === FINISH || (await missingBlocks(found)).length === 0) await finish(context);
+  if (missing.length === 0) await finish(context);
   return "finished";
 }
 
@@ -76,7 +78,7 @@ export const curationJob: JobKind = {
   async plan(context) {
     const found = await readCuration(context.job.id);
     const missing = await missingBlocks(found);
-    if (missing.length === 0) return { batches: [{ key: FINISH }] };
+    if (missing.length === 0) return { batches: [{ key: laneOf(found, 0) }] };
     // A size that the filters rule out is refused before hours of embedding, not after.
     await screenRecords(found, context);
     const lanes = [...new Set(missing.map((block) => laneOf(found, block)))];
