@@ -29,44 +29,50 @@ function lengthOf({ preamble, examples }: PromptPrefix): number {
 const byOpening = (a: Row, b: Row) =>
   a.prefixId - b.prefixId || Number(a.text > b.text) - Number(a.text < b.text);
 
-function readPage(
-  { id, promptSetId, sampleSize, done }: FoundRun["run"],
-  after: number[],
-  through?: number[],
-): Promise<Row[]> {
+type Run = FoundRun["run"];
+
+/** The run's questions after a key, in asking order, each marked with whether it has its answer. */
+function questionsAfter({ id, promptSetId, sampleSize, done }: Run, after: number[], through?: number[]) {
   const sampled = sql`and position in (select unnest(sample_positions) from runs where id = ${id})`;
   const answered = sql`coalesce((select true from answers
-    where run_id = ${id} and answers.position = page.position and answers.variant = page.variant), false)`;
-  return inKeyOrder(db(), (tx) =>
-    tx.execute<Row>(sql`
-      select page.*, ${done > 0 ? answered : sql`false`} as answered from (
-        select prefix_id as "prefixId", position, variant, subject, text, details from questions
-        where prompt_set_id = ${promptSetId} and (prefix_id, position, variant) > ${after}
-          ${through ? sql`and (prefix_id, position, variant) <= ${through}` : sql``}
-          ${sampleSize === null ? sql`` : sampled}
-        order by prefix_id, position, variant limit ${PAGE_SIZE}
-      ) as page`),
+    where run_id = ${id} and answers.position = questions.position and answers.variant = questions.variant), false)`;
+  return sql`
+    select prefix_id as "prefixId", position, variant, subject, text, details,
+      ${done > 0 ? answered : sql`false`} as answered
+    from questions
+    where prompt_set_id = ${promptSetId} and (prefix_id, position, variant) > ${after}
+      ${through ? sql`and (prefix_id, position, variant) <= ${through}` : sql``}
+      ${sampleSize === null ? sql`` : sampled}
+    order by prefix_id, position, variant`;
+}
+
+/** The key just before the first unanswered question, found without sending the answered ones here. */
+async function skipAnswered(run: Run): Promise<number[] | undefined> {
+  const after = run.answeredThrough ?? [-1, -1, -1];
+  if (run.done === 0) return after;
+  const [first] = await inKeyOrder(db(), (tx) =>
+    tx.execute<{ key: number[] }>(sql`
+      select array["prefixId", position, variant - 1] as key from (${questionsAfter(run, after)}) as later
+      where not answered order by "prefixId", position, variant limit 1`),
   );
+  // The next turn looks from here, so a long run does not pass its answered questions again and again.
+  if (first) await db().update(runs).set({ answeredThrough: first.key }).where(eq(runs.id, run.id));
+  return first?.key;
 }
 
 /** A run's unanswered questions, a page at a time, with those that share a prefix together. */
 export async function* pendingQuestions(
-  run: FoundRun["run"],
+  run: Run,
   stretch?: { after: number[]; through: number[] },
 ): AsyncGenerator<PendingQuestion[]> {
-  let after = stretch?.after ?? run.answeredThrough ?? [-1, -1, -1];
-  let allAnsweredSoFar = !stretch;
-  for (;;) {
-    const rows = await readPage(run, after, stretch?.through);
+  let after = stretch?.after ?? (await skipAnswered(run));
+  while (after) {
+    const page = sql`${questionsAfter(run, after, stretch?.through)} limit ${PAGE_SIZE}`;
+    const rows: Row[] = await inKeyOrder(db(), (tx) => tx.execute<Row>(page));
     const last = rows.at(-1);
     if (!last) return;
     after = [last.prefixId, last.position, last.variant];
     const open = rows.filter((row) => !row.answered);
-    allAnsweredSoFar &&= open.length === 0;
-    if (allAnsweredSoFar) {
-      // The next step starts here, so a long run does not read its answered questions again and again.
-      await db().update(runs).set({ answeredThrough: after }).where(eq(runs.id, run.id));
-    }
     const built = await withPrefixes(run.promptSetId, open.sort(byOpening));
     yield built.map(({ prefix, question, row }) => ({
       prefix,
