@@ -1,13 +1,28 @@
-/** vLLM reads its key from the environment, logs no prompts unless asked to, and runs no code of a model's. */
-export const VLLM_COMMAND = `export VLLM_API_KEY="$MILBENCH_KEY" VLLM_NO_USAGE_STATS=1
+/**
+ * vLLM's own key leaves routes such as /invocations open to the cluster's other users, and older releases
+ * log each prompt at the level INFO.
+ */
+export const VLLM_COMMAND = `cat >milbench_guard.py <<'PYTHON'
+import hmac, os
+class DemandKey:
+    def __init__(self, app):
+        self.app, self.key = app, b"Bearer " + os.environb[b"MILBENCH_KEY"]
+    async def __call__(self, scope, receive, send):
+        given = dict(scope.get("headers", [])).get(b"authorization", b"")
+        if scope["type"] == "lifespan" or hmac.compare_digest(given, self.key):
+            return await self.app(scope, receive, send)
+        await send({"type": "http.response.start", "status": 401, "headers": []})
+        await send({"type": "http.response.body"})
+PYTHON
+export PYTHONPATH="$PWD\${PYTHONPATH:+:$PYTHONPATH}" VLLM_LOGGING_LEVEL=WARNING VLLM_NO_USAGE_STATS=1
 exec vllm serve "$MILBENCH_WEIGHTS" --served-model-name "$MILBENCH_NAME" \\
-  --host "$MILBENCH_ADDRESS" --port "$MILBENCH_PORT" \\
+  --host "$MILBENCH_ADDRESS" --port "$MILBENCH_PORT" --middleware milbench_guard.DemandKey \\
   --tensor-parallel-size "$MILBENCH_GPUS" --load-format safetensors --generation-config vllm \\
   \${MILBENCH_CHAT_TEMPLATE:+--chat-template "$MILBENCH_CHAT_TEMPLATE"}`;
 
 /** For processors alone. Ollama only converts the weights; docs/clusters.md explains each step. */
 export const LLAMA_CPP_COMMAND = `mkdir -p scratch/model
-cp -L "$MILBENCH_WEIGHTS"/*.json "$MILBENCH_WEIGHTS"/*.safetensors scratch/model/
+cp -L "$MILBENCH_WEIGHTS"/* scratch/model/
 python3 - <<'PYTHON'
 import json
 config = json.load(open("scratch/model/config.json"))

@@ -11,9 +11,21 @@ set +x
 umask 077
 {{ findWeights | trusted }}
 
+data_in() {
+  find -L "$1" -maxdepth 1 -type f -regex '.*\\.\\(safetensors\\|json\\|jinja\\|model\\|txt\\)' "\${@:2}"
+}
+
 reference={{ weights | sh }}
-MILBENCH_WEIGHTS=$(find_weights "$reference")
-if ! has_weights "$MILBENCH_WEIGHTS"; then
+MILBENCH_NAME={{ servedName | sh }}
+folder=$(find_weights "$reference")
+if has_weights "$folder"; then
+  # The server sees a model's data alone, and fetches nothing, so no flaw in it can run the model's code.
+  MILBENCH_WEIGHTS={{ viewFolder | sh }}
+  mkdir -p "$MILBENCH_WEIGHTS"
+  data_in "$folder" -exec ln -sf -t "$MILBENCH_WEIGHTS" {} +
+  for link in "$MILBENCH_WEIGHTS"/*; do [ -e "$folder/\${link##*/}" ] || rm -f "$link"; done
+  export HF_HUB_OFFLINE=1
+else
   [[ $reference != /* ]] || { echo "MilBench: the node cannot read the weights." >&2; exit 1; }
   MILBENCH_WEIGHTS=$reference
 fi
@@ -35,7 +47,6 @@ free_port() {
 }
 MILBENCH_PORT=$(free_port)
 MILBENCH_SPARE_PORT=$(free_port)
-MILBENCH_NAME={{ servedName | sh }}
 MILBENCH_GPUS={{ gpus | sh }}
 MILBENCH_KEY=$(cat ${KEY_FILE}); rm ${KEY_FILE}
 export MILBENCH_WEIGHTS MILBENCH_CHAT_TEMPLATE MILBENCH_ADDRESS MILBENCH_PORT MILBENCH_SPARE_PORT
@@ -56,7 +67,7 @@ done
 checksum=
 folder=$(find_weights "$reference")
 if has_weights "$folder"; then
-  checksum=$(cd "$folder" && find -L . -maxdepth 1 -type f -regex '.*\\.\\(safetensors\\|json\\|jinja\\|model\\|txt\\)' -print0 |
+  checksum=$(cd "$folder" && data_in . -print0 |
     xargs -0 -n 1 -P 4 sha256sum | LC_ALL=C sort -k 2 | sha256sum | cut -d ' ' -f 1)
 fi
 echo "$MILBENCH_ADDRESS $MILBENCH_PORT $checksum" >${ADDRESS_FILE}.new
@@ -76,7 +87,11 @@ export function servingScript(
     command: settings.serveCommand,
     gpus: request.gpusPerNode,
   };
-  return renderScript(TEMPLATE, { ...values, ...model });
+  return renderScript(TEMPLATE, {
+    ...values,
+    ...model,
+    viewFolder: `${settings.workFolder}/serving/${model.servedName}`,
+  });
 }
 
 /** What the job wrote once it was listening, or null if that is not an address. */

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { batchHeader } from "./header";
@@ -147,14 +148,23 @@ test("a state that is not known is not an ending", () => {
   );
 });
 
-test("the shipped commands get their key from the environment, and each value as one argument", () => {
+test("the vLLM command demands its key on every route, and passes each value as one argument", () => {
   const env = { MILBENCH_KEY: "secret", MILBENCH_WEIGHTS: "/m", MILBENCH_CHAT_TEMPLATE: "/m/a b.jinja" };
-  const words = bash(VLLM_COMMAND.replace("exec vllm", "printenv VLLM_API_KEY; printf '%s\\n'"), env).split(
-    "\n",
-  );
-  expect(words.filter((word) => word === "secret")).toHaveLength(1);
-  expect(words.slice(-3)).toEqual(["--chat-template", "/m/a b.jinja", ""]);
-  expect(execFileSync("bash", ["-n"], { input: LLAMA_CPP_COMMAND, encoding: "utf8" })).toBe("");
+  const callGuard = `python3 -B - <<'PYTHON'
+import asyncio, milbench_guard
+async def app(*_): print("let in")
+async def send(message): "status" in message and print(message["status"])
+for headers in [], [(b"authorization", b"Bearer other")], [(b"authorization", b"Bearer secret")]:
+    asyncio.run(milbench_guard.DemandKey(app)({"type": "http", "path": "/pause", "headers": headers}, None, send))
+PYTHON`;
+  const command = VLLM_COMMAND.replace("exec vllm", "printf '%s\\n'");
+  const lines = bash(`cd "$(mktemp -d)"\n${command}\n${callGuard}\nrm -r "$PWD"`, env).trim().split("\n");
+  expect(lines.slice(-5)).toEqual(["--chat-template", "/m/a b.jinja", "401", "401", "let in"]);
+  expect(lines).not.toContain("secret");
+});
+
+test("the manual shows the command for processors as it ships", () => {
+  expect(readFileSync("docs/clusters.md", "utf8")).toContain(LLAMA_CPP_COMMAND);
 });
 
 test("a job's address is checked, and its log is never quoted", () => {

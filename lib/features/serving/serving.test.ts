@@ -32,6 +32,7 @@ describe.skipIf(missing)(`on a real cluster${missing ? ` (skipped: ${missing})` 
     cluster = await registerTestCluster(operator, slurm, { preamble: "set -x" });
     weights = await fakeWeights(slurm, "tuned");
     fs.writeFileSync(`${weights}/chat_template.jinja`, "{{ messages }}");
+    fs.writeFileSync(`${weights}/modeling_tuned.py`, "print('code')");
   });
   afterAll(async () => {
     await worker.stop();
@@ -80,7 +81,8 @@ describe.skipIf(missing)(`on a real cluster${missing ? ` (skipped: ${missing})` 
       .readdirSync(folder)
       .map((name) => fs.readFileSync(`${folder}/${name}`, "utf8"))
       .join();
-    expect(files).toContain(`Chat template: ${weights}/chat_template.jinja`);
+    const [, view] = /Chat template: (.*)\/chat_template\.jinja/.exec(files);
+    expect(fs.readdirSync(view)).toEqual(["chat_template.jinja", "config.json", "model.safetensors"]);
     const commandLines = await slurm.command("ps", "-u", slurm.user, "-ww", "-o", "args");
     expect(files + commandLines).not.toContain(decrypt((await readServing(first.id)).encryptedKey));
     expect(fs.statSync(folder).mode & 0o777).toBe(0o700);
