@@ -16,12 +16,15 @@ interface Connection {
 // Next.js loads this module once per bundle; all of them share one pool.
 const shared = globalThis as { milbenchConnection?: Connection };
 
+/** Seconds between attempts to connect. The library's own grow to 20, long after a restart is over. */
+export const backoff = (retries: number) => Math.min(retries / 10, 1);
+
 export function connectDatabase(url: string): Connection {
-  const quiet = { onnotice: () => {} };
-  const pool = postgres(url, { ...quiet, max: 10, idle_timeout: 60, connection: { jit: "off" } });
+  const usual = { onnotice: () => {}, backoff };
+  const pool = postgres(url, { ...usual, max: 10, idle_timeout: 60, connection: { jit: "off" } });
   const lockPool = postgres(url, {
-    ...quiet,
-    max: 64,
+    ...usual,
+    max: 96,
     idle_timeout: 10,
     max_lifetime: null,
     // A worker whose host dies must lose its locks in seconds, not hours.

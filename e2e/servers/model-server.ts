@@ -60,7 +60,8 @@ const RUNS_THE_MODEL = /(completions|generate|chat|score)$/;
 
 /** A test server in one family's dialect, with that family's traps. */
 export async function startModelServer(options: ModelServerOptions = {}) {
-  const { dialect = "vllm", apiKey, latencyMs = 0, slots = Infinity, capacity = Infinity } = options;
+  const { dialect = "vllm", apiKey, slots = Infinity, capacity = Infinity } = options;
+  let { latencyMs = 0 } = options;
   const engine = new Engine(options);
   const routes = dialects[dialect](engine);
   /** `count` is of prompts, `lists` of requests with several, `all` of every request, `peak` the most at once, `abandoned` of streams left early. */
@@ -70,6 +71,10 @@ export async function startModelServer(options: ModelServerOptions = {}) {
     all: 0,
     peak: 0,
     abandoned: 0,
+    /** Prompts that got their reply, requests that met a fault, and hung ones that are still open. */
+    answered: 0,
+    failed: 0,
+    hanging: 0,
     bodies: [] as any[],
     prompts: [] as string[],
   };
@@ -111,6 +116,11 @@ export async function startModelServer(options: ModelServerOptions = {}) {
     );
     const halfway = String(fault?.with).startsWith("stream-") ? fault?.with : undefined;
     if (fault?.times !== undefined) fault.times--;
+    if (fault) requests.failed++;
+    if (fault?.with === "hang") {
+      requests.hanging++;
+      response.on("close", () => requests.hanging--);
+    }
     if (fault && !halfway) return commit(fault, response, `Failed on ${prompts.join("\n")} with key ${key}`);
     if (apiKey && key !== apiKey)
       throw new HttpError(401, { error: { message: `Incorrect API key provided: ${key}` } });
@@ -132,6 +142,7 @@ export async function startModelServer(options: ModelServerOptions = {}) {
     }
     await Promise.all(prompts.map(() => takeTime()));
     sendJson(response, 200, route(body));
+    requests.answered += prompts.length;
   }
 
   const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
@@ -165,6 +176,9 @@ export async function startModelServer(options: ModelServerOptions = {}) {
     /** Ends every fault. */
     heal() {
       faults = [];
+    },
+    setLatency(ms: number) {
+      latencyMs = ms;
     },
     /** Serves other weights under the same names. */
     changeIdentity: () => void engine.revision++,

@@ -1,6 +1,7 @@
 import { ORPCError, ValidationError } from "@orpc/server";
 import { Refusal, type RefusalCode } from "@/lib/core/errors";
 import { reportDefect } from "./log";
+import { outsideTrouble } from "./outside-trouble";
 
 const STATUS: Record<RefusalCode, number> = {
   invalid: 400,
@@ -41,5 +42,11 @@ export function toOperationError(error: unknown, operationName: string): Operati
     return new ORPCError(code, { status: STATUS[code], message, data: details });
   }
   if (error instanceof ORPCError && (error.code in STATUS || error.code === "internal")) return error;
-  return new ORPCError("internal", { status: 500, message: reportDefect(operationName, error), data: {} });
+  const reference = reportDefect(operationName, error);
+  const trouble = outsideTrouble(error);
+  return new ORPCError("internal", {
+    status: 500,
+    message: trouble ? `${trouble} Try again later.` : reference,
+    data: {},
+  });
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import { Argument, Command } from "commander";
 import { wholeNumber } from "@/scripts/cli/flags";
 import { printTable } from "@/scripts/cli/output";
+import { backup } from "./backup";
 import type { Benchmark, BenchSettings } from "./benchmark";
 import { builtInRunner } from "./built-in-runner";
 import { chat } from "./chat";
@@ -21,6 +22,7 @@ import { contamination, trainingSet } from "./training-set";
 import { wrongKeys } from "./wrong-keys";
 
 const benchmarks: Record<string, Benchmark> = {
+  backup,
   chat,
   "first-score": firstScore,
   "harness-cost": harnessCost,

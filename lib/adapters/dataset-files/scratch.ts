@@ -1,13 +1,12 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { rm } from "node:fs/promises";
+import { makeScratchFolder } from "@/lib/platform/scratch";
 
 /** Temporary folders that are removed together. */
 export class Scratch {
   readonly #folders: string[] = [];
 
   async folder(): Promise<string> {
-    const folder = await mkdtemp(join(tmpdir(), "milbench-dataset-"));
+    const folder = await makeScratchFolder();
     this.#folders.push(folder);
     return folder;
   }

@@ -24,3 +24,8 @@ export class ModelFailure extends Refusal {
     super("unavailable", message, options);
   }
 }
+
+/** Whether an error is a server's failure that may pass with no one's help. */
+export function isPassing(error: unknown): error is ModelFailure {
+  return error instanceof ModelFailure && ["unreachable", "overloaded", "faulty"].includes(error.kind);
+}

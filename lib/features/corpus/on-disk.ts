@@ -1,8 +1,8 @@
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { readStoredFile } from "@/lib/platform/file-store";
+import { makeScratchFolder } from "@/lib/platform/scratch";
 
 /** Copies a stored file to this worker's disk for as long as `use` takes. */
 export async function onDisk<Result>(
@@ -10,13 +10,14 @@ export async function onDisk<Result>(
   signal: AbortSignal,
   use: (path: string) => Promise<Result>,
 ) {
-  const copy = path.join(os.tmpdir(), `milbench-corpus-${crypto.randomUUID()}`);
+  const folder = await makeScratchFolder();
+  const copy = path.join(folder, "copy");
   try {
     await pipeline(readStoredFile(fileId), fs.createWriteStream(copy, { flags: "wx", mode: 0o600 }), {
       signal,
     });
     return await use(copy);
   } finally {
-    await fs.promises.rm(copy, { force: true });
+    await fs.promises.rm(folder, { recursive: true, force: true });
   }
 }

@@ -124,3 +124,25 @@ test("a busy server's refusals slow the run down and cost no answer", async () =
   const { results } = await evaluate({ ...request, tasks: examTask({ rows: sums(300, 30) }) });
   expect(results[0]).toMatchObject({ value: 1, n: 300, verdicts: [] });
 });
+
+test("a server that fails while the evaluation is planned pauses it, and does not change its method", async () => {
+  const { server, request } = await servedModel();
+  const { id } = await operator.evaluations.start({ ...request, tasks: examTask() });
+  server.fail({ with: 500 });
+  const attending = attend(id);
+  await until(id, ({ status }) => expect(status).toBe("paused"));
+  server.heal();
+  await attending;
+  expect(await read(id)).toMatchObject({
+    status: "completed",
+    results: [{ method: "top5", value: 1, n: 30 }],
+  });
+});
+
+test("a server that fails requests at random costs no answer, even to a question that fails seven times", async () => {
+  const { server, request } = await servedModel();
+  server.fail({ with: 500, when: asks(0), times: 1 });
+  server.fail({ with: 500, when: asks(4), times: 7 });
+  const { results } = await evaluate({ ...request, tasks: examTask() });
+  expect(results[0]).toMatchObject({ value: 1, n: 30, verdicts: [] });
+});

@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { and, eq, inArray, isNotNull, isNull } from "drizzle-orm";
@@ -8,6 +7,7 @@ import { files } from "@/db/schema/files";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { readStoredFile, type StoredFile } from "@/lib/platform/file-store";
+import { makeScratchFolder } from "@/lib/platform/scratch";
 import type { ImportRequest } from "./schemas";
 
 const NAME_BYTES = 255;
@@ -52,7 +52,7 @@ export async function withUploadsOnDisk<Result>(
   signal: AbortSignal,
   use: (fileOrFolder: string) => Promise<Result>,
 ): Promise<Result> {
-  const scratch = await fs.promises.mkdtemp(path.join(os.tmpdir(), "milbench-upload-"));
+  const scratch = await makeScratchFolder();
   const folder = path.join(scratch, "The upload");
   try {
     for (const { id, size, place } of uploads) {

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import type { Database } from "@/db/client";
 import { modelReplicas, models } from "@/db/schema/models";
 import { Refusal } from "@/lib/core/errors";
+import { ModelFailure } from "@/lib/core/inference/failure";
 import type { ServerProfile } from "@/lib/core/inference/profile";
 import { probeBuiltIn, type Watcher } from "./built-in";
 import { commonProfile, evidentDifference, type Findings, hasSameWeights } from "./findings";
@@ -48,9 +49,30 @@ async function refreshBuiltIn(model: Model, watcher: Watcher): Promise<ServerPro
 
 type Attempt = { replica: Replica; found?: Findings; failure?: Refusal };
 
+function abilitiesOf({ profile }: Pick<Findings, "profile">): string {
+  const { family, identity, completion, chat, topTokens, continuations, thinking } = profile;
+  return [
+    family,
+    identity,
+    completion,
+    chat,
+    topTokens.completion,
+    topTokens.chat,
+    continuations,
+    thinking,
+  ].join();
+}
+
 async function attempt(replica: Replica, signal?: AbortSignal): Promise<Attempt> {
   try {
-    return { replica, found: await probeReplica(endpointOf(replica.server), replica.servedName, signal) };
+    const probe = () => probeReplica(endpointOf(replica.server), replica.servedName, signal);
+    const found = await probe();
+    if (abilitiesOf(found) === abilitiesOf(replica)) return { replica, found };
+    // A passing fault in mid-probe looks like a lost ability, and would change how the model is scored.
+    const again = await probe();
+    const confirmed = [found, replica].map(abilitiesOf).includes(abilitiesOf(again));
+    if (confirmed) return { replica, found: again };
+    throw new ModelFailure("faulty", `${replica.server.url} answers differently each time. Check its log.`);
   } catch (error) {
     if (error instanceof Refusal && !signal?.aborted) return { replica, failure: error };
     throw error;

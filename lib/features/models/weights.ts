@@ -1,6 +1,6 @@
 import os from "node:os";
 import { readIdentity } from "@/lib/adapters/inference";
-import { type FailureKind, ModelFailure } from "@/lib/core/inference/failure";
+import { isPassing, ModelFailure } from "@/lib/core/inference/failure";
 import type { ServerProfile } from "@/lib/core/inference/profile";
 import { withServerTurn } from "@/lib/platform/outbound/server-turn";
 import type { Watcher } from "./built-in";
@@ -8,7 +8,6 @@ import { modelServerUrls, type OpenReplica, openReplicas } from "./open-replicas
 import { refreshProfile } from "./refresh-profile";
 import { type Model, readModel } from "./registry";
 
-const PASSING: FailureKind[] = ["unreachable", "overloaded", "faulty"];
 /** How long work that one replica could begin waits for the others to say what they serve. */
 const STRAGGLER_MS = 2000;
 
@@ -25,8 +24,7 @@ export async function noteWeights(
   const refresh = () =>
     refreshProfile(model, watcher).catch((error) => {
       // A known server that is away or failing must not fail the job: its batch waits for it.
-      if (error instanceof ModelFailure && PASSING.includes(error.kind) && model.profile)
-        return model.profile;
+      if (isPassing(error) && model.profile) return model.profile;
       throw error;
     });
   // A probe's requests count towards a server's limit too.
@@ -37,7 +35,11 @@ export async function noteWeights(
   });
   release();
   const identities = [profile.identity, ...replicas.flatMap(({ identity }) => identity ?? [])];
-  return { profile, identities: [...new Set(identities)], first: replicas[0] };
+  const weights = { profile, identities: [...new Set(identities)] };
+  const { signal = new AbortController().signal } = watcher;
+  if (replicas.length < 2) return { ...weights, first: replicas[0] };
+  const { same } = await identifyReplicas(weights, replicas, signal, { waitForAll: false });
+  return { ...weights, first: same[0] ?? replicas[0] };
 }
 
 /** Sorts the replicas into those that serve these weights, those that serve others, and those away. */
@@ -54,6 +56,12 @@ export async function identifyReplicas<Served extends Pick<OpenReplica, "endpoin
   const check = async (replica: Served) => {
     try {
       const identity = await readIdentity(replica.endpoint, replica.servedName, profile.family, signal);
+      // Such a server need not list its models, so a list that fails leaves only the name.
+      if (profile.family === "openai" && identity === replica.servedName && !identities.includes(identity))
+        throw new ModelFailure(
+          "faulty",
+          `${replica.endpoint.url} does not list its models as it did before.`,
+        );
       if (!identities.includes(identity)) sorted.changed = true;
       else if (sorted.same.push(replica) === 1 && !waitForAll) setTimeout(leaveOut, STRAGGLER_MS).unref();
     } catch (error) {

@@ -3,10 +3,10 @@ import { and, eq, lt, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { jobBatches, jobs } from "@/db/schema/jobs";
 import { isLocked, withLocks } from "@/lib/platform/locks";
+import { outsideTrouble } from "@/lib/platform/outside-trouble";
 import { cleanUpAfter } from "./clean-up";
 import type { JobKinds } from "./job-kind";
 import { dispatch, isLiveJob } from "./lifecycle";
-import { outsideTrouble } from "./outside-trouble";
 import { PAUSE_SECONDS, runBatch } from "./run-batch";
 
 const attendance = (jobId: string) => `attending ${jobId}`;

@@ -13,11 +13,12 @@ export function createBatchWriter<Item>(store: (batch: Item[], seconds: number) 
   let held: Item[] = [];
   let writing: Promise<void> | undefined;
   let failure: { error: unknown } | undefined;
+  let failures = 0;
   const clock = { storedUpTo: performance.now(), lastAdded: 0 };
   const closing = new AbortController();
 
   async function writeHeld() {
-    for (let failures = 0; held.length > 0 && !failure; ) {
+    while (held.length > 0 && !failure) {
       await sleep(FLUSH_MS, undefined, { signal: closing.signal }).catch(() => {});
       const batch = held;
       held = [];
@@ -43,7 +44,8 @@ export function createBatchWriter<Item>(store: (batch: Item[], seconds: number) 
       held.push(...items);
       clock.lastAdded = performance.now();
       writing ??= writeHeld();
-      while (held.length > MOST_HELD && !failure) await sleep(10);
+      // Nothing more is asked while nothing can be stored.
+      while ((held.length > MOST_HELD || failures > 0) && !failure) await sleep(10);
     },
     async close(): Promise<void> {
       closing.abort();

@@ -58,7 +58,7 @@ export type StepOutcome =
  * both are idempotent. Throwing a `Refusal` fails the job with its message.
  */
 export interface JobKind {
-  plan(context: StepContext): Promise<{ batches: BatchPlan[]; stage?: Stage }>;
+  plan(context: StepContext): Promise<{ batches: BatchPlan[]; stage?: Stage } | { paused: string }>;
   /** Works on one batch, and returns "more" after some seconds if it can, so that other jobs get a turn. */
   step(batchKey: string, context: StepContext): Promise<StepOutcome>;
   /** Undoes what a cancelled or failed job left outside, once its steps have stopped. Tried until it returns. */

@@ -174,7 +174,7 @@ test("a full disk pauses a job, and does not count towards failing it", async ()
   });
   const id = await start("full", () => Promise.reject(full));
   await reaches(id, "paused");
-  expect((await read(id)).message).toMatch(/disk is full/);
+  expect((await read(id)).message).toMatch(/disk .* is full/);
   expect(await db().$count(jobBatches, sql`job_id = ${id} and crashes > 0`)).toBe(0);
   await cancelJob(db(), id);
 });

@@ -4,9 +4,9 @@ import { jobBatches } from "@/db/schema/jobs";
 import { Refusal } from "@/lib/core/errors";
 import { withLocks } from "@/lib/platform/locks";
 import { reportDefect } from "@/lib/platform/log";
+import { outsideTrouble } from "@/lib/platform/outside-trouble";
 import type { Batch, JobKinds } from "./job-kind";
 import { failJob, settleStatus, withJobLocked } from "./lifecycle";
-import { outsideTrouble } from "./outside-trouble";
 import { rejoinBatch, splitBatch } from "./parts";
 import { current, type Ending, isBatch, perform, showStage } from "./perform-step";
 import { type BatchMessage, batchLock, enqueue } from "./queue";
@@ -29,7 +29,8 @@ function judge(
   const { error } = ending;
   if (error instanceof Refusal) return { failure: storable(error.message), code: error.code };
   const trouble = outsideTrouble(error);
-  if (trouble) return { pauseReason: trouble, delay: PAUSE_SECONDS, crashes };
+  if (trouble)
+    return { pauseReason: `${trouble} The job will go on by itself.`, delay: PAUSE_SECONDS, crashes };
   const reason = reportDefect(`job.${kind}`, error);
   if (crashes + 1 >= CRASHES_ALLOWED) return { failure: reason };
   return { pauseReason: reason, delay: PAUSE_SECONDS, crashes: crashes + 1 };

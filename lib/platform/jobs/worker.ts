@@ -2,7 +2,9 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deleteAbandonedFiles } from "@/lib/platform/file-store";
 import { describeDefect, log } from "@/lib/platform/log";
+import { outsideTrouble } from "@/lib/platform/outside-trouble";
 import { repeat } from "@/lib/platform/repeat";
+import { deleteOrphanedScratch } from "@/lib/platform/scratch";
 import { adoptOrphanedJobs } from "./attend";
 import { cleanUpEndedJobs } from "./clean-up";
 import type { JobKinds } from "./job-kind";
@@ -17,9 +19,21 @@ const BATCHES_OF_A_GROUP = 2;
 const POLL_MS = 1000;
 /** A worker that has a part of a shared batch gives the others this head start for the next. */
 const HEAD_START_MS = 250;
+const TROUBLE_LOGGED_EVERY_MS = 30_000;
+
+let troubleLoggedAt = Number.NEGATIVE_INFINITY;
+
+/** While the database is away every chore fails every second, which is one piece of news. */
+function logFailure(event: string, error: unknown): void {
+  if (outsideTrouble(error)) {
+    if (performance.now() - troubleLoggedAt < TROUBLE_LOGGED_EVERY_MS) return;
+    troubleLoggedAt = performance.now();
+  }
+  log("error", event, describeDefect(error));
+}
 
 const every = (seconds: number, chore: () => Promise<unknown>) =>
-  repeat(seconds * 1000, chore, (error) => log("error", chore.name, describeDefect(error)));
+  repeat(seconds * 1000, chore, (error) => logFailure(chore.name, error));
 
 /** Takes batches from the queue. Stopping stores what is in hand and puts the rest back. */
 export async function startWorker(kinds: JobKinds): Promise<{ stop(): Promise<void> }> {
@@ -35,7 +49,7 @@ export async function startWorker(kinds: JobKinds): Promise<{ stop(): Promise<vo
       await runBatch(kinds, data, stopping.signal);
       await boss.complete(QUEUE, id);
     } catch (error) {
-      if (!stopping.signal.aborted) log("error", "batch", describeDefect(error));
+      if (!stopping.signal.aborted) logFailure("batch", error);
       // If the database is away, the message is taken back as a dead worker's would be.
       await boss.fail(QUEUE, id).catch(() => {});
     }
@@ -58,12 +72,13 @@ export async function startWorker(kinds: JobKinds): Promise<{ stop(): Promise<vo
   async function takeBatches() {
     while (!stopping.signal.aborted) {
       news = new AbortController();
-      const took = await takeOne().catch((error) => log("error", "queue", describeDefect(error)));
+      const took = await takeOne().catch((error) => logFailure("queue", error));
       if (!took) await sleep(POLL_MS, undefined, { signal: news.signal }).catch(() => {});
     }
   }
 
   const stopListening = await onEnqueued(wake);
+  await requeueLostBatches();
   const taking = takeBatches();
   const heartbeat = async () =>
     inHand.size > 0 &&
@@ -78,6 +93,7 @@ export async function startWorker(kinds: JobKinds): Promise<{ stop(): Promise<vo
     every(1, cleanUp),
     every(5, adoptOrphanedJobs),
     every(10, requeueLostBatches),
+    every(60, deleteOrphanedScratch),
     every(3600, deleteAbandonedFiles),
   ];
   return {

@@ -6,7 +6,16 @@ import { outlastHang } from "./hung-requests";
 import { networkFailure } from "./network-failure";
 import { parseJson, readText, replay } from "./read-body";
 import { DEFAULT_TIMEOUT_MS, type OutboundRequest, type Reply } from "./request";
-import { ATTEMPTS, backoffMs, judge, mayPass, PATIENCE_MS, retryAfterMs } from "./retry-policy";
+import {
+  ATTEMPTS,
+  attemptsAt,
+  backoffMs,
+  judge,
+  mayPass,
+  noteRecovery,
+  PATIENCE_MS,
+  retryAfterMs,
+} from "./retry-policy";
 
 /** A whole reply: `json` when the status is 2xx, otherwise `errorText`. */
 export type JsonReply = Omit<Reply, "body"> &
@@ -38,7 +47,10 @@ export function readInTime({ body }: Reply, { timeoutMs = DEFAULT_TIMEOUT_MS }: 
 /** The one retry loop. A failure inside `read` counts as a failed attempt. */
 export async function exchange<T>(request: OutboundRequest, read: (reply: Reply) => Promise<T>): Promise<T> {
   const url = destination(request);
-  const { signal, onOverload, attempts = ATTEMPTS } = request;
+  const { signal, onOverload } = request;
+  const since = Date.now();
+  const attempts = () =>
+    request.attempts ?? (request.resendIfHung ? attemptsAt(url.origin, since) : ATTEMPTS);
   if (signal) setMaxListeners(0, signal);
   let failures = 0;
   let busySince: number | undefined;
@@ -52,9 +64,10 @@ export async function exchange<T>(request: OutboundRequest, read: (reply: Reply)
 
   for (let tries = 1; ; tries++) {
     signal?.throwIfAborted();
-    let waitMs = backoffMs(tries);
+    let waitMs = backoffMs(failures < ATTEMPTS ? tries : ATTEMPTS - 1);
     try {
       const tried = await (request.resendIfHung ? outlastHang(request, url, tryOnce) : tryOnce(request));
+      if (tried.answered && failures > 0) noteRecovery(url.origin);
       if (tried.answered) return tried.result;
 
       const { reply, text } = tried;
@@ -66,13 +79,14 @@ export async function exchange<T>(request: OutboundRequest, read: (reply: Reply)
         busySince ??= Date.now();
         again &&= tries < ATTEMPTS || Date.now() - busySince < PATIENCE_MS;
       } else {
-        again &&= ++failures < attempts;
+        again &&= ++failures < attempts();
       }
       if (!again) return await read({ ...reply, body: replay(text) });
     } catch (error) {
       signal?.throwIfAborted();
       const failure = networkFailure(error, url);
-      if (failure.kind === "blocked" || failure.kind === "oversized" || ++failures >= attempts) throw failure;
+      if (failure.kind === "blocked" || failure.kind === "oversized" || ++failures >= attempts())
+        throw failure;
     }
     await sleep(waitMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
   }

@@ -35,9 +35,10 @@ export function withServerTurn<Result>(
   const patience = PATIENCE_SECONDS.findLast((seconds) => seconds <= workedSeconds) ?? 1;
   return withLockSession(async (locks) => {
     // One order everywhere, so that two holders never wait for each other.
-    for (const server of servers.toSorted()) {
-      if (await locks.tryTake(inUse(server))) continue;
-      await locks.take(wanted(server, patience), { shared: true });
+    const lacking = servers.toSorted();
+    while (lacking[0] !== undefined && (await locks.tryTake(inUse(lacking[0])))) lacking.shift();
+    for (const server of lacking) await locks.take(wanted(server, patience), { shared: true });
+    for (const server of lacking) {
       await locks.take(inUse(server), { signal });
       await locks.release(wanted(server, patience), { shared: true });
     }

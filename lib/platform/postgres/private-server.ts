@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import postgres from "postgres";
 import { lock } from "proper-lockfile";
+import { backoff } from "@/db/client";
 import { describeDefect, log } from "@/lib/platform/log";
 import { Cluster } from "./cluster";
 
@@ -35,7 +36,7 @@ export async function openPrivateServer(home: string): Promise<PrivateServer> {
   const { url, presence } = await exclusively(home, async () => {
     const url = await cluster.ensureRunning();
     const connection = { application_name: USER_MARK };
-    const presence = postgres(url, { max: 1, max_lifetime: null, fetch_types: false, connection });
+    const presence = postgres(url, { max: 1, max_lifetime: null, fetch_types: false, backoff, connection });
     await presence`select 1`;
     return { url, presence };
   });
@@ -48,7 +49,7 @@ export async function openPrivateServer(home: string): Promise<PrivateServer> {
       .finally(() => {
         checking = undefined;
       });
-  }, 2000).unref();
+  }, 1000).unref();
 
   async function release() {
     clearInterval(watch);

@@ -1,11 +1,11 @@
-const DATABASE_AWAY = "The database was away. The job goes on by itself.";
-const DISK_FULL = "The disk is full. The job goes on by itself once there is room.";
+const DATABASE_AWAY = "The database cannot be reached.";
+const DISK_FULL = "A disk of MilBench's is full, and an administrator must make room.";
 
 /** PostgreSQL's classes 08 (connection), 53 (resources) and 57P (shutdown), and postgres.js's own codes. */
 const AWAY_CODES = /^(08...|53...|57P0[1-3]|CONNECTION_(CLOSED|ENDED|DESTROYED)|CONNECT_TIMEOUT)$/;
 const SOCKET_CODES = /^E(CONNREFUSED|CONNRESET|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH)$/;
 
-/** Why the job must wait, if an error is no fault of the job's and will pass. */
+/** The cause in plain words, if an error is no fault of the work's and will pass. */
 export function outsideTrouble(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   const code = String((error as NodeJS.ErrnoException).code);
