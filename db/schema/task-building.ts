@@ -54,8 +54,8 @@ export const taskBuilds = pgTable("task_builds", {
   made: integer(),
   /** Null until there are questions, which for an exam is when the first drafts are approved. */
   datasetId: uuid().references(() => datasets.id, { onDelete: "cascade" }),
-  /** As measured on the dataset version of this number. */
-  shortcuts: jsonText<ShortcutReport & { version: number }>(),
+  /** As measured on that dataset version. */
+  shortcuts: jsonText<ShortcutReport & { versionId: number }>(),
   createdBy: text().notNull(),
   createdAt: createdAt(),
 });

@@ -11,8 +11,9 @@ interface Candidate<Item> {
 
 const LOOK_AT = 128;
 const CUTS = 15;
-/** A selection ends where a shortcut would gain more than this share of it, and more than two questions. */
-const TOLERANCE = 0.03;
+
+/** The questions that a shortcut may gain: 3% or one standard error, whichever is less, but always two. */
+const toleranceAt = (size: number) => Math.max(2, Math.min(0.03 * size, Math.sqrt(size) / 2));
 
 /**
  * Takes from each pool in turn the candidate that best offsets those taken before: the minimisation by which
@@ -36,7 +37,7 @@ function pickEvenly<Item>(pools: Candidate<Item>[][], size: number, random: () =
       for (const [at, leaning] of best.leanings.entries()) totals[at] = (totals[at] ?? 0) + leaning;
       picked.push(best.item);
     }
-    const allowed = Math.max(2, TOLERANCE * picked.length);
+    const allowed = toleranceAt(picked.length);
     if (totals.every((total) => Math.abs(total) <= allowed)) balanced = picked.length;
   }
   return shuffle(picked.slice(0, balanced), random);

@@ -1,5 +1,6 @@
 import type { Estimate } from "@/lib/core/stats/intervals";
 import { listSome } from "@/lib/core/text/lists";
+import { FORMS, type Form } from "./forms";
 import type { ShortcutReport } from "./shortcuts";
 
 export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
@@ -11,7 +12,9 @@ const ENOUGH = 100;
 
 /** The report in one sentence. */
 export function judgeShortcuts({ questions, chance, shortcuts }: ShortcutReport) {
-  const ahead = shortcuts.filter(({ low }) => low > chance).map(({ name }) => name.toLowerCase());
+  const ahead = shortcuts
+    .filter(({ low }) => low > chance)
+    .map(({ name }) => name.replace(/^./, (first) => first.toLowerCase()));
   if (ahead.length > 0) {
     const text = `Better than chance (${percent(chance)}): ${listSome(ahead)}. A model can gain without knowing the subject.`;
     return { tone: "warning", text } as const;
@@ -23,8 +26,18 @@ export function judgeShortcuts({ questions, chance, shortcuts }: ShortcutReport)
 }
 
 /** Why a finished build has fewer questions than were asked for, if it has. */
-export function explainShortfall({ size, made }: { size: number; made: number | null }): string | undefined {
+export function explainShortfall({
+  form,
+  size,
+  made,
+}: {
+  form: Form;
+  size: number;
+  made: number | null;
+}): string | undefined {
   // Questions come in twos and fours.
   if (made === null || made > size - 4) return undefined;
-  return `Only ${made} of ${size} could be made and balanced. More documents, or larger models, give more.`;
+  const [kept, asked] = [made, size].map((count) => count.toLocaleString("en-US"));
+  const fix = FORMS[form].needsModel ? "More documents, or larger models," : "More documents";
+  return `Only ${kept} of ${asked} could be made and balanced. ${fix} give more.`;
 }

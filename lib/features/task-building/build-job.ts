@@ -20,7 +20,7 @@ import { readSources } from "./read-sources";
 import { writeQuestions } from "./write-questions";
 
 /** For each question wanted: pairs to choose from, and briefs for a generator that fails most of them. */
-const [PAIRS, BRIEFS] = [2, 6];
+const [PAIRS, BRIEFS] = [3, 6];
 const MAX_TOKENS = 300;
 
 function tooLittleProse({ corpusName, reservedOnly }: Build): Refusal {

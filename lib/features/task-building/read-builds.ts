@@ -18,7 +18,7 @@ import { measureVersion } from "./store-questions";
 async function currentShortcuts(actor: Actor, build: Build) {
   const data = build.dataset && (await latestVersion(build.dataset.name));
   if (!data || !(await holdsDatasetRight(actor, data.dataset, "scores"))) return null;
-  return data.version.number === build.shortcuts?.version
+  return data.version.id === build.shortcuts?.versionId
     ? build.shortcuts
     : measureVersion(db(), build, data.version);
 }

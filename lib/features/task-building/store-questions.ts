@@ -23,7 +23,7 @@ export async function readItems(on: Database, { form }: Build, version: DatasetV
 
 export async function measureVersion(on: Database, build: Build, version: DatasetVersion) {
   const report = measureShortcuts(await readItems(on, build, version), await readWordCounts(on, build.id));
-  return { ...report, version: version.number };
+  return { ...report, versionId: version.id };
 }
 
 /** Makes the dataset and the task, which belong to all evaluators. */
