@@ -3,6 +3,7 @@ import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { db } from "@/db/client";
 import { log } from "@/lib/platform/log";
+import { startEmbeddingServer } from "./servers/embedding-server";
 import { apiAs, attend, evaluate, operator, servedModel } from "./support/evaluating";
 import { jsonLines, solveSum, sums } from "./support/exam";
 import { examCsv, importFiles, newName, previewOf, uploaded } from "./support/importing";
@@ -50,6 +51,19 @@ const taskOn = (dataset, name = newName(), scoring = "metric_list: [{metric: exa
 const textOf = async (download) => new Response(await download).text();
 const quotes = (output) => JSON.stringify(output).includes(MARKER);
 
+const curations = new Map();
+
+async function curationOf({ name, owner }) {
+  if (curations.has(name)) return curations.get(name);
+  const server = await startEmbeddingServer();
+  const { id: serverId } = await operator.servers.add({ url: server.url });
+  await operator.servers.clear({ id: serverId });
+  const request = { dataset: name, name: newName(), text: ["question"], size: 2 };
+  const started = await owner.api.curation.start({ ...request, embeddings: { serverId, model: "words" } });
+  await attend(started.id).finally(server.close);
+  return curations.set(name, started).get(name);
+}
+
 /** Every way to a bank's scores or questions: the rights that it takes, and whether it gave anything. */
 const ROUTES = {
   "evaluations.list": [
@@ -96,6 +110,10 @@ const ROUTES = {
     ["scores", "questions"],
     async (api, { run, otherRun }) =>
       quotes(await api.comparisons.questions({ first: run, second: otherRun, change: "lost" })),
+  ],
+  "curation.get": [
+    ["questions"],
+    async (api, bank) => quotes(await api.curation.get(await curationOf(bank))),
   ],
   "datasets.rows": [["questions"], async (api, { id }) => quotes(await api.datasets.rows({ id }))],
   "datasets.export": [["export"], async (api, { id }) => quotes(await textOf(api.datasets.export({ id })))],
