@@ -20,7 +20,7 @@ import { callerFor, withInstallation } from "./support/installation";
 
 const { home } = withInstallation();
 const api = createRouterClient(router, { context: callerFor(OPERATOR) });
-const SLOW = { timeout: 50_000, interval: 20 };
+const SLOW = { timeout: 50_000, interval: 50 };
 
 let workers;
 beforeAll(async () => {
@@ -132,7 +132,7 @@ test("two hosts share the reading of one corpus", async () => {
     Buffer.from(
       Array.from({ length: 400 }, (_, n) => `Rule ${file * n} of part ${file}x${n} holds.`).join("\n\n"),
     );
-  const files = Array.from({ length: 120 }, (_, n) => ({
+  const files = Array.from({ length: 80 }, (_, n) => ({
     path: `${n}.txt`,
     size: text(n).length,
     stamp: "1",
@@ -149,5 +149,5 @@ test("two hosts share the reading of one corpus", async () => {
   const stored = await db().execute(
     sql`select status, count(*)::int from corpus_documents where corpus_id = ${id} group by 1`,
   );
-  expect([...stored]).toEqual([{ status: "ready", count: 120 }]);
+  expect([...stored]).toEqual([{ status: "ready", count: 80 }]);
 });

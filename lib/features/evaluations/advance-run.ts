@@ -16,7 +16,7 @@ import { finishRun, stopRun } from "./finish-run";
 import { type PendingQuestion, pendingQuestions } from "./pending-questions";
 import { inputOf } from "./plan-input";
 import type { FoundRun } from "./runs";
-import { type Assigned, openStretch } from "./share-runs";
+import type { Assigned } from "./share-runs";
 
 export interface Served {
   endpoint: Endpoint;
@@ -54,9 +54,8 @@ export async function advanceRun(found: Assigned, turn: Turn): Promise<StepOutco
     paused: `${failure instanceof JudgeOutage ? `The judge ${found.judge}` : model.name} does not answer. ${failure?.message ?? ""}`,
   });
   if (run.identities.length === 0) return stopRun(found, true);
-  const stretch = cut && (await openStretch(run, cut));
-  // A run that two parts share is scored once the parts have rejoined.
-  if (cut && !stretch) return "finished";
+  // A run that parts share is scored once they have rejoined.
+  if (cut && run.done === run.total) return "finished";
   if (run.done === run.total) return (await finishRun(found)) ? "finished" : "more";
 
   const before = await identifyReplicas(run, turn.replicas, signal, { waitForAll: false });
@@ -119,7 +118,7 @@ export async function advanceRun(found: Assigned, turn: Turn): Promise<StepOutco
   }
 
   const over = () => signal.aborted || turn.isOver();
-  const ending = await askInLanes(pendingQuestions(run, stretch), before.same.map(replicaFor), over)
+  const ending = await askInLanes(pendingQuestions(run, cut), before.same.map(replicaFor), over)
     .finally(stalls.close)
     .finally(writer.close);
   if (ending === "away") return pause(outage);

@@ -9,7 +9,11 @@ import type { FoundRun } from "./runs";
 
 export type PendingQuestion = BuiltQuestion & Waiting;
 
+/** A run's questions from one place in asking order up to, but without, another. */
+export type Cut = { from: number; to: number };
+
 const PAGE_SIZE = 1000;
+const BEFORE_ALL = [-1, -1, -1];
 
 type Row = {
   prefixId: number;
@@ -46,28 +50,37 @@ function questionsAfter({ id, promptSetId, sampleSize, done }: Run, after: numbe
     order by prefix_id, position, variant`;
 }
 
+async function keyAt(run: Run, place: number): Promise<number[] | undefined> {
+  if (place < 0) return BEFORE_ALL;
+  const [found] = await inKeyOrder(db(), (tx) =>
+    tx.execute<{ key: number[] }>(sql`
+      select array["prefixId", position, variant] as key
+      from (${questionsAfter(run, BEFORE_ALL)} offset ${place} limit 1) as question`),
+  );
+  return found?.key;
+}
+
 /** The key just before the first unanswered question, found without sending the answered ones here. */
-async function skipAnswered(run: Run): Promise<number[] | undefined> {
-  const after = run.answeredThrough ?? [-1, -1, -1];
+async function skipAnswered(run: Run, after = BEFORE_ALL, through?: number[]): Promise<number[] | undefined> {
   if (run.done === 0) return after;
   const [first] = await inKeyOrder(db(), (tx) =>
     tx.execute<{ key: number[] }>(sql`
-      select array["prefixId", position, variant - 1] as key from (${questionsAfter(run, after)}) as later
+      select array["prefixId", position, variant - 1] as key from (${questionsAfter(run, after, through)}) as later
       where not answered order by "prefixId", position, variant limit 1`),
   );
   // The next turn looks from here, so a long run does not pass its answered questions again and again.
-  if (first) await db().update(runs).set({ answeredThrough: first.key }).where(eq(runs.id, run.id));
+  if (first && !through)
+    await db().update(runs).set({ answeredThrough: first.key }).where(eq(runs.id, run.id));
   return first?.key;
 }
 
 /** A run's unanswered questions, a page at a time, with those that share a prefix together. */
-export async function* pendingQuestions(
-  run: Run,
-  stretch?: { after: number[]; through: number[] },
-): AsyncGenerator<PendingQuestion[]> {
-  let after = stretch?.after ?? (await skipAnswered(run));
+export async function* pendingQuestions(run: Run, cut?: Cut): AsyncGenerator<PendingQuestion[]> {
+  const through = cut && (await keyAt(run, cut.to - 1));
+  const start = cut ? await keyAt(run, cut.from - 1) : run.answeredThrough;
+  let after = await skipAnswered(run, start ?? undefined, through);
   while (after) {
-    const page = sql`${questionsAfter(run, after, stretch?.through)} limit ${PAGE_SIZE}`;
+    const page = sql`${questionsAfter(run, after, through)} limit ${PAGE_SIZE}`;
     const rows: Row[] = await inKeyOrder(db(), (tx) => tx.execute<Row>(page));
     const last = rows.at(-1);
     if (!last) return;

@@ -1,12 +1,12 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { db } from "@/db/client";
-import { inKeyOrder } from "@/db/key-order";
 import { runs } from "@/db/schema/evaluations";
 import type { Part } from "@/lib/platform/jobs/job-kind";
+import type { Cut } from "./pending-questions";
 import type { FoundRun } from "./runs";
 
-/** A run, or of one that two parts share, the questions from `from` up to `to` in asking order. */
-export type Assigned = FoundRun & { cut?: { from: number; to: number } };
+/** A whole run, or a cut of one that parts share. */
+export type Assigned = FoundRun & { cut?: Cut };
 
 /**
  * A model's questions stand in one line, run after run and prefix after prefix, and each part takes an equal
@@ -28,22 +28,4 @@ export async function runsOfPart(pending: FoundRun[], { index, count }: Part): P
     if (from >= to) return [];
     return [to - from === total ? found : { ...found, cut: { from, to } }];
   });
-}
-
-/** The keys between which a cut's unanswered questions lie. Undefined if there are none. */
-export async function openStretch(run: FoundRun["run"], { from, to }: { from: number; to: number }) {
-  const sampled = sql`and position in (select unnest(sample_positions) from runs where id = ${run.id})`;
-  const inOrder = sql`select prefix_id, position, variant from questions
-    where prompt_set_id = ${run.promptSetId} ${run.sampleSize === null ? sql`` : sampled}
-    order by prefix_id, position, variant`;
-  const [stretch] = await inKeyOrder(db(), (tx) =>
-    tx.execute<{ after: number[]; through: number[] }>(sql`
-      select array[prefix_id, position, variant - 1] as after,
-        (select array[prefix_id, position, variant] from (${inOrder} offset ${to - 1} limit 1) as last) as through
-      from (${inOrder} offset ${from} limit ${to - from}) as cut
-      where (select true from answers
-        where run_id = ${run.id} and answers.position = cut.position and answers.variant = cut.variant) is null
-      order by prefix_id, position, variant limit 1`),
-  );
-  return stretch;
 }

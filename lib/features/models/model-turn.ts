@@ -36,7 +36,7 @@ export async function withModelTurn(
 
   const dealt = all.map((names) => part?.deal(names) ?? names);
   const own = (replicas: OpenReplica[]) =>
-    part ? replicas.filter(({ place }) => servers.has(place)) : replicas;
+    part ? replicas.filter(({ endpoint }) => servers.has(endpoint.url)) : replicas;
   const servers = new Set(dealt.flat());
   return withServerTurn([...servers], (turn) => work({ ...turn, own }), signal, {
     ...context,
