@@ -38,6 +38,7 @@ if (skipped) console.log(skipped);
 const problems = compared.flatMap(({ differences }) => differences);
 if (longest(struck) > RECOVERY_LIMIT_SECONDS)
   problems.push(`A recovery took over ${RECOVERY_LIMIT_SECONDS} s.`);
-if (problems.length > 0) console.error([...problems, `The product's log is in ${folder}.`].join("\n"));
+if (problems.length > 0)
+  console.error([...problems, `The product's log and any such files are in ${folder}.`].join("\n"));
 else fs.rmSync(folder, { recursive: true });
 process.exit(problems.length > 0 ? 1 : 0);

@@ -67,14 +67,18 @@ async function compareJobs(site: Site, { name, jobKind, resultOf }: Workload, un
   const jobs = await site.sql<{ id: string }[]>`
     select id from jobs where kind = ${jobKind} and created_at > (select created_at from jobs where id = ${undisturbed})`;
   const differences: string[] = [];
-  for (const { id } of jobs) {
-    const problem = await site.finish(id, 60).then(
-      async () =>
-        !isDeepStrictEqual(await resultOf(id), expected) && `Job ${id} differs from the undisturbed one.`,
-      (error) => error.message,
-    );
-    if (problem) differences.push(`${name}: ${problem}`);
+  const keep = (file: string, result: object) =>
+    fs.writeFileSync(path.join(site.folder, `${file}.json`), JSON.stringify(result, null, 1));
+  async function compare(id: string) {
+    await site.finish(id, 60);
+    const result = await resultOf(id);
+    if (isDeepStrictEqual(result, expected)) return;
+    keep(name, expected);
+    keep(id, result);
+    throw new Error(`${id}.json differs from the undisturbed ${name}.json.`);
   }
+  for (const { id } of jobs)
+    await compare(id).catch((error) => differences.push(`${name}: ${error.message}`));
   return { name, jobs: jobs.length, rows: expected.lines.length, differences };
 }
 
