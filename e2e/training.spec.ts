@@ -86,6 +86,11 @@ test("a trainer fine-tunes a model through a cancel and a failure, and gets its 
     await expect(page.getByRole("row", { name }).first()).toContainText("%");
   expect(await slurm.command("squeue", "-h")).toBe("");
 
+  await page.goto("/models");
+  await link(page, "supply-7b").click();
+  await expect(page.getByText(/\/stage-1\/model$/).first()).toBeVisible();
+  await expect(link(page, "items")).toBeVisible();
+
   await page.goto(jobPage);
   await expect((await serveAndChat(page, "supply-7b", "How is it stored?")).reply).toContainText("Kept dry.");
 });
@@ -121,6 +126,7 @@ test("the command line starts a job, which the pages overlay on the first and de
   await button(page, "Overlay the ticked jobs").click();
   const legend = page.getByRole("figure", { name: "Loss", exact: true }).getByRole("listitem");
   await expect(legend).toHaveText([/hasty.*at step 11/, /supply-7b.*at step 40/]);
+  await expect(page.locator(".recharts-line-curve")).toHaveCount(6);
 
   await page.goto("/admin/training?search=HAST");
   await expect(page.getByText("1 job", { exact: true })).toBeVisible();

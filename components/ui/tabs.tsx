@@ -22,7 +22,8 @@ export function Tabs({
       </TabList>
       <TabPanels>
         {tabs.map(({ label, content }) => (
-          <TabPanel key={label} className="mt-5">
+          // Tremor marks the panel as selected, which only a tab may be.
+          <TabPanel key={label} className="mt-5" aria-selected={undefined}>
             {content}
           </TabPanel>
         ))}

@@ -55,7 +55,7 @@ export default async function TrainingPage({ searchParams }: { searchParams: Pro
       href={hrefOf({ sort: by })}
       prefetch={false}
       aria-current={by === sort}
-      className="inline-block py-1 underline decoration-dotted underline-offset-4 aria-[current=true]:text-strong"
+      className="-my-1 inline-block py-1 underline decoration-dotted underline-offset-4 aria-[current=true]:text-strong"
     >
       {label}
     </Link>

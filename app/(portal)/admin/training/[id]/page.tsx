@@ -60,17 +60,15 @@ export default async function JobPage({ params }: { params: Promise<{ id: string
           <LogView text={log.join("\n")} />
         </Card>
       )}
-      <div className="grid items-start gap-6 xl:grid-cols-2">
-        <SlurmCard job={job} />
-        <Card title="Configuration">
-          <Tabs
-            tabs={job.files.map(({ path, text }) => ({
-              label: path,
-              content: <TextBlock>{text}</TextBlock>,
-            }))}
-          />
-        </Card>
-      </div>
+      <SlurmCard job={job} />
+      <Card title="Configuration">
+        <Tabs
+          tabs={job.files.map(({ path, text }) => ({
+            label: path,
+            content: <TextBlock>{text}</TextBlock>,
+          }))}
+        />
+      </Card>
     </>
   );
 }

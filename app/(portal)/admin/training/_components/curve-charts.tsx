@@ -42,7 +42,13 @@ function Chart({ title, lines }: { title: string; lines: ReturnType<typeof lines
           <LineChart margin={{ top: 6, right: 12 }}>
             <CartesianGrid stroke="var(--color-line)" vertical={false} />
             <XAxis dataKey="step" type="number" domain={[0, "dataMax"]} allowDecimals={false} tick={TICKS} />
-            <YAxis dataKey="value" domain={["auto", "auto"]} width={52} tickFormatter={short} tick={TICKS} />
+            <YAxis
+              dataKey="value"
+              domain={[lines[0]?.metric === "learningRate" ? 0 : "auto", "auto"]}
+              width={52}
+              tickFormatter={short}
+              tick={TICKS}
+            />
             <Tooltip
               formatter={short}
               labelFormatter={(step) => `Step ${step}`}
@@ -82,7 +88,7 @@ function Chart({ title, lines }: { title: string; lines: ReturnType<typeof lines
 export function CurveCharts({ curves }: { curves: Curve[] }) {
   const lines = linesOf(curves);
   return (
-    <Card title="Curves" description={curves.length === 0 ? "They appear with the first step." : "By step."}>
+    <Card title="Curves" description={curves.length === 0 && "They appear with the first step."}>
       <div className="grid gap-x-6 gap-y-8 lg:auto-cols-fr lg:grid-flow-col">
         {Object.entries(TITLES).map(([metric, title]) => {
           const own = lines.filter((line) => line.metric === metric);
