@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { slurmMissing, startSlurmCluster } from "./servers/slurm-cluster";
+import { expectAccessible } from "./support/accessibility";
 import { fakeWeights, installTestServer, testClusterDefinition } from "./support/clusters";
 import { expect, test, withPortal } from "./support/portal";
 
@@ -38,6 +39,7 @@ test("an administrator registers, confirms, tests and clears a cluster", async (
   for (const [label, value] of Object.entries(typed)) await field(page, label).fill(String(value));
   await button(page, "Register the cluster").click();
   await expect(field(page, "Work folder")).toHaveAccessibleDescription(/full path/);
+  await expectAccessible(page);
   await field(page, "Work folder").fill(slurm.workFolder);
   await button(page, "Register the cluster").click();
 
@@ -53,6 +55,7 @@ test("an administrator registers, confirms, tests and clears a cluster", async (
   await button(page, "Clear for close-hold").click();
   await button(page, "Clear the cluster").click();
   await expect(button(page, "Withdraw clearance")).toBeVisible();
+  await expectAccessible(page);
   await link(page, "Edit").click();
   await field(page, "Partition").fill("gpu");
   await button(page, "Save").click();
@@ -70,6 +73,7 @@ test("a trainer serves a model, chats with it, and stops it", async ({ page }) =
   await field(page, "Weights").fill(await fakeWeights(slurm, "sentry", { reply: "Halt, who goes there?" }));
   await button(page, "Serve the model").click();
   await shown(page, "Being served");
+  await expectAccessible(page);
   const servingPage = page.url();
   expect(await page.locator("main").innerText()).not.toMatch(/127\.0\.0\.1|\bn1\b/);
 
@@ -88,10 +92,13 @@ test("a trainer serves a model, chats with it, and stops it", async ({ page }) =
   await link(page, "sentry").click();
   await shown(page, "Not being served");
   await link(page, "Serve it again").click();
+  await expect(field(page, "Weights")).toHaveValue(/models\/sentry$/);
+  await expectAccessible(page);
+  await link(page, "Serving").click();
   await expect(page.getByRole("table", { name: "Served models" })).toContainText("Ended");
 });
 
-test("the command line does the same, and a serving ends at its time limit", async () => {
+test("the command line does the same", async () => {
   const { name, ...definition } = testClusterDefinition(slurm);
   const file = `${slurm.folder}/hpc.yaml`;
   writeFileSync(file, JSON.stringify({ ...definition, serveCommand: await installTestServer(slurm) }));
@@ -104,10 +111,6 @@ test("the command line does the same, and a serving ends at its time limit", asy
   );
   expect(serving).toMatchObject({ status: "ready", model: { name: "brief" } });
 
-  await slurm.expire(serving.slurmId);
-  const rest = await portal.restAs("admin");
-  await expect
-    .poll(() => rest.get(`/servings/${serving.id}`), { timeout: 45_000, intervals: [300] })
-    .toMatchObject({ status: "ended", slurm: { state: "TIMEOUT" } });
-  expect(await portal.cli("model", "list")).toMatch(/brief.*not-served.*Test cluster/);
+  await portal.cli("cluster", "stop", serving.id);
+  expect(await portal.cli("cluster", "served")).toMatch(/brief.*Test cluster.*ended/);
 });

@@ -179,6 +179,7 @@ const ALLOWED = {
   "serving.start": "trainer",
   "serving.stop": "trainer admin",
   "serving.watch": "trainer admin",
+  "serving.weights": "trainer",
   "settings.get": "admin",
   "settings.saveDocumentSites": "admin",
   "settings.saveMarkings": "admin",

@@ -79,6 +79,8 @@ export const clusterSettings = clusterLimits.extend({
 });
 export type ClusterSettings = z.infer<typeof clusterSettings>;
 
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 export interface Resources {
   nodes: number;
   gpusPerNode: number;
@@ -90,7 +92,7 @@ export function checkRequest(limits: ClusterLimits, { nodes, gpusPerNode, minute
   const refuse = (field: string, limit: string) => {
     throw new Refusal("invalid", `This cluster allows at most ${limit}.`, { details: { field } });
   };
-  if (nodes > limits.maxNodes) refuse("nodes", `${limits.maxNodes} node(s) a job`);
-  if (gpusPerNode > limits.gpusPerNode) refuse("gpusPerNode", `${limits.gpusPerNode} GPU(s) a node`);
-  if (minutes > limits.maxHours * 60) refuse("minutes", `${limits.maxHours} hour(s) a job`);
+  if (nodes > limits.maxNodes) refuse("nodes", `${counted(limits.maxNodes, "node")} a job`);
+  if (gpusPerNode > limits.gpusPerNode) refuse("gpusPerNode", `${counted(limits.gpusPerNode, "GPU")} a node`);
+  if (minutes > limits.maxHours * 60) refuse("minutes", `${counted(limits.maxHours, "hour")} a job`);
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { lastLines } from "@/lib/adapters/slurm";
 import { batchHeader, setUp } from "@/lib/core/slurm/header";
 import { readPartition } from "@/lib/core/slurm/read-states";
+import { counted } from "@/lib/core/slurm/settings";
 import { sh } from "@/lib/core/slurm/shell";
 import { connectThrough, signIn } from "@/lib/platform/ssh";
 import { on, openCluster } from "./open-cluster";
@@ -66,7 +67,7 @@ async function checkLargestJob(cluster: Cluster): Promise<Finding> {
   });
   const { run } = openCluster(cluster);
   const { code, stderr } = await run("sbatch --test-only", { input });
-  const job = `${nodes} node(s) with ${gpusPerNode} GPU(s) each for ${hours} hour(s)`;
+  const job = `${counted(nodes, "node")} with ${counted(gpusPerNode, "GPU")} for ${counted(hours, "hour")}`;
   if (code !== 0) {
     const fix = "Check the account, partition, QOS, GPU syntax and limits.";
     return failed(`Slurm would refuse ${job}: ${lastLines(stderr)}. ${fix}`);
@@ -76,7 +77,9 @@ async function checkLargestJob(cluster: Cluster): Promise<Finding> {
   const most = readPartition((await run(sh`scontrol -o show partition ${partition}`)).stdout);
   if (hours * 60 <= most.minutes && nodes <= most.nodes) return passed(`Slurm would accept ${job}.`);
   const limit =
-    nodes > most.nodes ? `a limit of ${most.nodes} node(s)` : `a time limit of ${most.minutes} minutes`;
+    nodes > most.nodes
+      ? `a limit of ${counted(most.nodes, "node")}`
+      : `a time limit of ${most.minutes} minutes`;
   return warning(
     `The partition ${partition} has ${limit}, so ${job} would never start, unless its QOS lifts that.`,
   );

@@ -94,6 +94,7 @@ export async function cancelClusterJob(cluster: Cluster, name: string): Promise<
 
 /** Whether Slurm says that it still has jobs of MilBench's. */
 export async function hasLiveJobs(cluster: Cluster): Promise<boolean> {
+  if (cluster.access === "none") return false;
   await changeCluster(db(), cluster.id, { polledAt: null });
   await pollIfDue(cluster);
   return (await unsettledOn(cluster)).some(({ status }) => status?.phase !== "unreachable");

@@ -98,6 +98,7 @@ export const update = operation("clusters:manage")
   .handler(async ({ input: { id, ...input }, context: { actor } }) => {
     const seen = await readCluster(id);
     if (seen.settings.workFolder !== input.workFolder) await requireNoJobs(seen, "workFolder");
+    if (input.access === "none") await requireNoJobs(seen, "access");
     const { summary, signsInAnew } = await db().transaction(async (tx) => {
       const before = await lockCluster(tx, id);
       let after = await changeCluster(tx, id, await valuesOf(tx, input, before));

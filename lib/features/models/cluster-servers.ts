@@ -123,6 +123,7 @@ export async function adoptClusterModel(tx: Database, found: Probed, wanted: Des
     .set({
       profile: { ...profile, identity: known.profile?.identity ?? profile.identity },
       fingerprint: known.fingerprint ?? fingerprint,
+      reference: wanted.reference,
       displaced: false,
       probedAt: new Date(),
       ...(learnsDescent && { kind: wanted.kind, parentId: wanted.parentId }),

@@ -1,6 +1,7 @@
 import { sh } from "@/lib/core/slurm/shell";
 import type { Cluster } from "@/lib/features/clusters";
 import { get, list } from "./list-servings";
+import { weights } from "./list-weights";
 import { log } from "./serving-files";
 import { start } from "./start-serving";
 import { remove, stop } from "./stop-serving";
@@ -16,4 +17,4 @@ export const loadServeJob = async () => (await import("./serve-job")).serveJob;
 export const servingCommand = ({ settings }: Cluster, weights: string) =>
   `${sh`MILBENCH_WEIGHTS=${weights}`}\n${settings.serveCommand}`;
 
-export const operations = { list, get, watch, start, stop, remove, log };
+export const operations = { list, get, watch, weights, start, stop, remove, log };

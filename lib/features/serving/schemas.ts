@@ -41,6 +41,9 @@ export const servingSummary = named.extend({
 });
 export type ServingSummary = z.infer<typeof servingSummary>;
 
+export const knownWeights = named.extend({ clusterId: z.uuid(), weights: z.string() });
+export type KnownWeights = z.infer<typeof knownWeights>;
+
 export const SERVINGS_A_PAGE = 50;
 
 export const servingFilter = z.object({

@@ -5,7 +5,7 @@ import { db } from "@/db/client";
 import { servers } from "@/db/schema/models";
 import { slurmMissing, startSlurmCluster } from "@/e2e/servers/slurm-cluster";
 import { fakeWeights, registerTestCluster } from "@/e2e/support/clusters";
-import { apiAs, evaluate, operator } from "@/e2e/support/evaluating";
+import { apiAs, attend, evaluate, operator } from "@/e2e/support/evaluating";
 import { examCsv, importFiles } from "@/e2e/support/importing";
 import { addUser, withInstallation } from "@/e2e/support/installation";
 import { jobKinds } from "@/lib/job-kinds";
@@ -138,6 +138,23 @@ describe.skipIf(missing)(`on a real cluster${missing ? ` (skipped: ${missing})` 
       "not being served",
     );
     expect((await operator.evaluations.list({})).evaluations).toHaveLength(1);
+  });
+
+  it("pauses an evaluation until the model is served again", async () => {
+    const { id } = await api.evaluations.start({
+      models: [first.model.id],
+      tasks: ["doctrine-sample"],
+      limit: 4,
+    });
+    const running = attend(id);
+    const status = async () => (await api.evaluations.get({ id })).status;
+    await expect.poll(status, soon).toBe("paused");
+    const [known] = await api.serving.weights();
+    expect(known).toEqual({ ...first.model, clusterId: cluster.id, weights });
+    const again = await serve({});
+    await running;
+    expect([again.model, await status()]).toEqual([first.model, "completed"]);
+    await stop(again);
   });
 
   it("knows the same weights again, from the Hub's cache too, and other weights as another model", async () => {

@@ -5,6 +5,7 @@ import { only } from "@/db/rows";
 import { servings } from "@/db/schema/serving";
 import { type Actor, userIdOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
+import { counted } from "@/lib/core/slurm/settings";
 import { type Cluster, openCluster, readCluster } from "@/lib/features/clusters";
 import { readModel } from "@/lib/features/models";
 import { recordAudit } from "@/lib/platform/audit";
@@ -30,7 +31,7 @@ function checkWish({ access, settings }: Cluster, { gpus, minutes }: ServingWish
   const { gpusPerNode, maxServingHours } = settings;
   if (access === "none")
     refuse("clusterId", "MilBench has no SSH to this cluster, so it cannot serve models there.");
-  if (gpus > gpusPerNode) refuse("gpus", `This cluster has ${gpusPerNode} GPU(s) a node.`);
+  if (gpus > gpusPerNode) refuse("gpus", `This cluster has ${counted(gpusPerNode, "GPU")} a node.`);
   if (minutes > maxServingHours * 60) {
     refuse("minutes", `This cluster serves a model for at most ${maxServingHours * 60} minutes at a time.`);
   }
@@ -72,7 +73,7 @@ export async function startServing(
   return { serving, started: true };
 }
 
-/** The hub's own name for it, or the last part of its path that says something. */
+/** The last part of its path or Hub name that says something. */
 const nameFrom = (weights: string) =>
   weights
     .split("/")

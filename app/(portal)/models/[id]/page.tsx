@@ -43,11 +43,7 @@ export default async function ModelPage({ params }: { params: Promise<{ id: stri
           tone="neutral"
           action={
             model.owner?.id === user.id && (
-              <ButtonLink
-                variant="secondary"
-                size="sm"
-                href={`/admin/serving?${new URLSearchParams({ search: model.name })}`}
-              >
+              <ButtonLink variant="secondary" size="sm" href={`/admin/serving/new?model=${model.id}`}>
                 Serve it again
               </ButtonLink>
             )

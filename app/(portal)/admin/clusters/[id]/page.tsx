@@ -1,9 +1,5 @@
 import { ClearanceButton, RemoveCluster } from "@/app/(portal)/admin/clusters/_components/cluster-actions";
-import {
-  ClusterState,
-  counted,
-  describeLimits,
-} from "@/app/(portal)/admin/clusters/_components/cluster-state";
+import { ClusterState, describeLimits } from "@/app/(portal)/admin/clusters/_components/cluster-state";
 import { ConnectionTest } from "@/app/(portal)/admin/clusters/_components/connection-test";
 import { HostKey } from "@/app/(portal)/admin/clusters/_components/host-keys";
 import { ButtonLink } from "@/components/ui/button";
@@ -12,6 +8,7 @@ import { CopyField } from "@/components/ui/copy-field";
 import { Facts } from "@/components/ui/facts";
 import { PageHeader } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/core/slurm/settings";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Cluster" };

@@ -1,6 +1,6 @@
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
-import type { ClusterLimits } from "@/lib/core/slurm/settings";
+import { type ClusterLimits, counted } from "@/lib/core/slurm/settings";
 import type { ClusterChoice } from "@/lib/features/clusters/schemas";
 
 const STATES: Record<ClusterChoice["state"], [Tone, string]> = {
@@ -17,8 +17,6 @@ export function ClusterState({ state }: Pick<ClusterChoice, "state">) {
   const [tone, label] = STATES[state];
   return <Badge tone={tone}>{label}</Badge>;
 }
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function describeLimits({ maxNodes, gpusPerNode, gpuMemoryGb, maxHours }: ClusterLimits): string {
   const gpus = gpusPerNode

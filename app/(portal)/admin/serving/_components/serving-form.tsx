@@ -6,19 +6,18 @@ import { startServing } from "@/app/(portal)/admin/serving/actions";
 import { SelectField, TextField } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { ClusterChoice } from "@/lib/features/clusters/schemas";
-import type { ServingSummary } from "@/lib/features/serving/schemas";
+import type { KnownWeights } from "@/lib/features/serving/schemas";
 
 interface ServingFormProps {
   clusters: ClusterChoice[];
-  models: { id: string; name: string }[];
-  /** Folders and Hub names that were served before, to choose from. */
-  known: { weights: string; name: string }[];
-  again?: ServingSummary;
+  parents: { id: string; name: string }[];
+  known: KnownWeights[];
+  given?: KnownWeights & { minutes?: number; gpus?: number };
 }
 
-export function ServingForm({ clusters, models, known, again }: ServingFormProps) {
+export function ServingForm({ clusters, parents, known, given }: ServingFormProps) {
   const router = useRouter();
-  const [clusterId, setClusterId] = useState(again?.cluster.id);
+  const [clusterId, setClusterId] = useState(given?.clusterId);
   const cluster = clusters.find(({ id }) => id === clusterId) ?? clusters[0];
   if (!cluster) return null;
   const { gpusPerNode, maxServingHours } = cluster.limits;
@@ -57,13 +56,15 @@ export function ServingForm({ clusters, models, known, again }: ServingFormProps
         name="weights"
         required
         list="known-weights"
-        defaultValue={again?.weights}
-        hint="A folder on the cluster, or a Hugging Face name such as mistralai/Mistral-7B-v0.1."
+        defaultValue={given?.weights}
+        hint="A folder on the cluster, or a Hugging Face name such as mistralai/Mistral-7B-v0.1. The list offers your models there."
       />
       <datalist id="known-weights">
-        {known.map(({ weights, name }) => (
-          <option key={weights} value={weights} label={name} />
-        ))}
+        {known
+          .filter((model) => model.clusterId === cluster.id)
+          .map(({ id, weights, name }) => (
+            <option key={id} value={weights} label={name} />
+          ))}
       </datalist>
       <div className="grid gap-4 sm:grid-cols-2">
         <TextField
@@ -71,7 +72,7 @@ export function ServingForm({ clusters, models, known, again }: ServingFormProps
           name="minutes"
           type="number"
           required
-          defaultValue={again?.minutes ?? 60}
+          defaultValue={given?.minutes ?? 60}
           hint={`At most ${maxServingHours * 60}, loading included.`}
         />
         {gpusPerNode > 0 && (
@@ -80,7 +81,7 @@ export function ServingForm({ clusters, models, known, again }: ServingFormProps
             name="gpus"
             type="number"
             required
-            defaultValue={again?.gpus ?? 1}
+            defaultValue={given?.gpus ?? 1}
             hint={`At most ${gpusPerNode}.`}
           />
         )}
@@ -89,12 +90,12 @@ export function ServingForm({ clusters, models, known, again }: ServingFormProps
         <TextField
           label="Model name"
           name="name"
-          defaultValue={again?.name}
+          defaultValue={given?.name}
           hint="Weights that you have served before keep their name and scores."
         />
         <SelectField label="Fine-tuned from" name="parentId">
           <option value="">Nothing: it is a base model</option>
-          {models.map(({ id, name }) => (
+          {parents.map(({ id, name }) => (
             <option key={id} value={id}>
               {name}
             </option>

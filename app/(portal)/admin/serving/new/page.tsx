@@ -2,27 +2,26 @@ import { ServingForm } from "@/app/(portal)/admin/serving/_components/serving-fo
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
-import { api, requirePage } from "@/lib/web/api";
+import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Serve a model" };
 
-export default async function NewServingPage({
-  searchParams,
-}: {
-  searchParams: Promise<{ again?: string }>;
-}) {
-  await requirePage("training:manage");
-  const id = (await searchParams).again;
-  const [choices, models, { servings }, again] = await Promise.all([
+/** The form starts from an earlier serving, or from a model's weights. */
+type Query = { again?: string; model?: string };
+
+export default async function NewServingPage({ searchParams }: { searchParams: Promise<Query> }) {
+  const { again, model } = await searchParams;
+  const known = await api.serving.weights();
+  const [choices, models, earlier] = await Promise.all([
     api.clusters.choices(),
     api.models.list(),
-    api.serving.list({}),
-    id ? api.serving.get({ id }) : undefined,
+    again ? api.serving.get({ id: again }) : undefined,
   ]);
   const clusters = choices.filter(({ usesSsh }) => usesSsh);
-  const known = new Map(
-    servings.flatMap(({ weights, model }) => (model ? [[weights, { weights, name: model.name }]] : [])),
-  );
+  const parents = models.filter(({ status }) => status !== "archived").map(({ id, name }) => ({ id, name }));
+  const given = earlier
+    ? { ...earlier, clusterId: earlier.cluster.id }
+    : known.find(({ id }) => id === model);
   return (
     <>
       <PageHeader
@@ -36,13 +35,7 @@ export default async function NewServingPage({
             An administrator can register one that MilBench reaches by SSH.
           </EmptyState>
         ) : (
-          <ServingForm
-            {...{ clusters, again }}
-            known={[...known.values()]}
-            models={models
-              .filter(({ status }) => status !== "archived")
-              .map(({ id, name }) => ({ id, name }))}
-          />
+          <ServingForm {...{ clusters, parents, known, given }} />
         )}
       </Card>
     </>
