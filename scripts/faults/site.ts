@@ -24,7 +24,7 @@ export async function until<Result>(
   for (const end = performance.now() + seconds * 1000; performance.now() < end; await sleep(everyMs)) {
     try {
       const result = await attempt();
-      if (result) return result;
+      if (result) return result as NonNullable<Exclude<Result, false>>;
     } catch (error) {
       cause = error;
     }
