@@ -75,7 +75,7 @@ test("the form refuses what would fail on the cluster, and cleans a set that a l
   await expect(field(page, "Data")).toHaveAccessibleDescription(/Train on a cleaned set/);
   await button(page, "Use a cleaned set").click();
   await expect(field(page, "Data").locator("option:checked")).toHaveText("camp (cleaned)");
-  await expect(page.getByText("No row quotes a question of today's tasks.")).toBeVisible();
+  await expect(page.getByText("No row quotes an evaluation question that is stored here.")).toBeVisible();
   await expect(field(page, "Data")).not.toHaveAttribute("aria-invalid");
   await expect(page.locator("pre").first()).toContainText("weight_decay: 0.01");
   await expect(page.locator("pre").last()).toContainText("#SBATCH --gres=gpu:4");

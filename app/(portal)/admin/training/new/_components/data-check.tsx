@@ -76,7 +76,7 @@ export function DataCheck({ data, sequenceLength, round, onCleaned }: DataCheckP
   const longRow = `The longest row has about ${check.longestTokens.toLocaleString("en-US")} tokens. A row that is longer than the sequence length stops the job, unless the further settings say "excess_length_strategy: drop".`;
   return (
     <div role="status" className="space-y-2">
-      <p className="text-muted">No row quotes a question of today's tasks.</p>
+      <p className="text-muted">No row quotes an evaluation question that is stored here.</p>
       {[...(tooLong ? [longRow] : []), ...check.warnings].map((warning) => (
         <Callout key={warning} tone="warning">
           {warning}
