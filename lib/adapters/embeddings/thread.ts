@@ -21,7 +21,9 @@ function startThread(): Worker {
   }
   // The library reads the process's own environment, of which a thread can change only a copy.
   process.env.ORT_DISABLE_TELEMETRY = "1";
-  return new Worker(threadSource("arithmetic"), { eval: true, execArgv: [] })
+  // Its data is in typed arrays, so the usual room for young objects would only hold garbage.
+  const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+  return new Worker(threadSource("arithmetic"), { eval: true, resourceLimits, execArgv: [] })
     .on("message", (reply: ThreadReply) => waiting.get(reply.id)?.(reply))
     .on("error", (error) => {
       thread = undefined;

@@ -38,11 +38,12 @@ export async function smooth(rows: Rows, neighbours: number, multiply: Multiply)
   const near: Int32Array[] = [];
   // A row is among its own nearest.
   await eachProduct(rows, rows, multiply, (products) => near.push(largestOf(products, neighbours + 1)));
+  const buffers = [0, 1].map(() => emptyRows(countOf(rows), rows.width));
   let smoothed = rows;
   for (let pass = 0; pass < SMOOTHING_PASSES; pass++) {
-    const next = emptyRows(countOf(rows), rows.width);
+    const next = buffers[pass % 2] as Rows;
     for (const [row, others] of near.entries()) {
-      const sum = rowOf(next, row);
+      const sum = rowOf(next, row).fill(0);
       for (const other of others) addTo(sum, rowOf(smoothed, other));
     }
     smoothed = normalise(next);
