@@ -1,10 +1,14 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { EVERY_STEP, eventually, site } from "./site";
+import { operator } from "@/e2e/support/evaluating";
+import { jsonLines } from "@/e2e/support/exam";
+import { importFiles } from "@/e2e/support/importing";
+import { shortExam } from "@/e2e/support/short-exam";
+import { EVERY_STEP, eventually, site, trainingSet } from "./site";
 
 export function jobCases() {
   test("a run that saves nothing is not requeued, and ends at its time limit", async () => {
-    const job = await site.start("stuck", "hold=2 deaf=1", { resources: { minutes: 1 } });
+    const job = await site.start("stuck", "hold=2 deaf=1", { resources: { minutes: 3 } });
     const { slurmId } = await job.atStep(2);
     await site.slurm.command("scancel", "--batch", "--signal=USR1", slurmId);
     await eventually(async () => expect(await job.log()).toContain("it is not requeued"));
@@ -15,13 +19,17 @@ export function jobCases() {
   });
 
   test("Slurm's warning of the time limit makes a checkpoint, and the requeued job goes on from it", async () => {
-    const job = await site.start("long", "hold=4", { resources: { minutes: 2 } });
+    const job = await site.start("long", "hold=4", { resources: { minutes: 3 } });
     const { slurmId } = await job.atStep(4);
     // Slurm looks every 30 s, and then warns each job that would be within 20 s of its end by the next look.
     await site.slurm.command("scontrol", "update", `JobId=${slurmId}`, "EndTime=now+49");
     await job.until(({ slurm }) => slurm.restarts === 1);
     job.steer("");
-    expect(await job.reaches("finished")).toMatchObject({ slurmId, attempt: 1 });
+    expect(await job.reaches("finished")).toMatchObject({
+      slurmId,
+      attempt: 1,
+      parent: { name: "base-long" },
+    });
     expect(await job.log()).toMatch(/starts after step 0\.[\s\S]*JOB REQUEUE[\s\S]*starts after step 4\./);
     expect(await job.lossSteps()).toEqual(EVERY_STEP);
   });
@@ -81,6 +89,16 @@ export function jobCases() {
     await site.api.training.delete({ id: job.id, files: true });
     expect(fs.existsSync(folder)).toBe(false);
     await expect(job.read()).rejects.toThrow("no training job");
+  });
+
+  test("data that quotes a task added since its set was built never reaches the cluster", async () => {
+    const { rows, csv } = shortExam();
+    await trainingSet("camp", jsonLines(rows));
+    await importFiles(operator, { "exam.csv": csv });
+    const job = await site.start("tainted", "", { stages: [{ data: { type: "set", id: "camp" } }] });
+    const { progress, folder } = await job.reaches("failed");
+    expect(progress.message).toContain("40 rows");
+    expect(fs.existsSync(folder)).toBe(false);
   });
 
   test("what would waste queue time is refused beside its field, and the preview is what gets sent", async () => {

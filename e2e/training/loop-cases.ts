@@ -139,6 +139,28 @@ export function loopCases() {
     await board.server.close();
   });
 
+  test("a parent that the trainer serves already is used, and left running", async () => {
+    const job = await site.start("borrower", "hold=1");
+    const { base } = await job.read();
+    const { id } = await site.api.serving.start({ clusterId: site.cluster.id, weights: base, minutes: 10 });
+    job.steer("");
+    const { parent } = await job.reaches("finished");
+    expect(await site.api.serving.get({ id })).toMatchObject({ status: "ready", model: parent });
+    await site.api.serving.stop({ id });
+  });
+
+  test("a parent that cannot be served does not cost the new model its place", async () => {
+    const job = await site.start("orphan", "hold=1", { stages: [{ method: "full" }] });
+    fs.writeFileSync(`${(await job.read()).base}/test-server.json`, JSON.stringify({ apiKey: "" }));
+    job.steer("");
+    const problems = [expect.stringContaining("The parent could not be served")];
+    expect(await job.reaches("finished")).toMatchObject({
+      problems,
+      parent: null,
+      model: { name: "orphan" },
+    });
+  });
+
   test("a site without SSH submits the bundle by hand, and uploads its results", async () => {
     const closed = await operator.clusters.add({ name: "Closed", access: "none", workFolder: "/unused" });
     const board = await boardOf([{ name: "by-hand-exam" }]);

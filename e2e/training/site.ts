@@ -43,6 +43,7 @@ export async function addCluster(clusterName) {
   const place = {
     slurm,
     cluster,
+    api: site.api,
 
     request: (name, path, { stages = [{}], resources, ...more } = {}) => ({
       name,
@@ -113,9 +114,9 @@ export function withSite() {
   withInstallation();
   beforeAll(async () => {
     const trainer = await addUser("trainer");
-    const api = createRouterClient(router, { context: callerFor(trainer) });
+    site.api = createRouterClient(router, { context: callerFor(trainer) });
     const [shared] = await Promise.all([addCluster("Shared"), trainingSet("items", instructions(60))]);
-    Object.assign(site, { trainer, api }, shared);
+    Object.assign(site, { trainer }, shared);
     worker = await startWorker(jobKinds);
   });
   afterAll(async () => {

@@ -20,7 +20,7 @@ export const PERMISSIONS = {
   "chat:all": { roles: ["tester", "evaluator"], allows: "Chat with any model" },
   "chat:vote": { roles: ["tester", "evaluator"], allows: "Vote on replies, and correct them" },
   "preferences:build": { roles: ["trainer"], allows: "Make datasets from votes and corrections" },
-  "training:manage": { roles: ["trainer"], allows: "Build corpora, synthetic pairs and training sets" },
+  "training:manage": { roles: ["trainer"], allows: "Build training data, and train and serve models" },
   "documents:reserve": { roles: ["evaluator", "trainer"], allows: "Reserve documents for evaluation" },
   "storage:view": { roles: ["evaluator", "trainer", "admin"], allows: "See what takes up the disk" },
   "clusters:view": {

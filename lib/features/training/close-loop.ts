@@ -69,8 +69,10 @@ async function begin(turn: Turn): Promise<StepOutcome> {
   const { training, actor, isParent, context } = turn;
   const known = isParent ? training.parentId : training.modelId;
   const { boardId } = training;
-  if (!boardId) return isParent || known ? endTurn(turn) : serve(turn);
+  // Only its server tells which model a folder holds, and so whose lineage the new model inherits.
   if (!known) return serve(turn);
+  if (!isParent) await db().transaction((tx) => claimModel(tx, training, known));
+  if (!boardId) return endTurn(turn);
   await enterModel(db(), actor, boardId, known);
   const { lacking, problems } = await lackingRuns(actor, boardId, known);
   if (lacking.length === 0) return endTurn(turn, problems);

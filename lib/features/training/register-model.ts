@@ -35,7 +35,10 @@ export async function claimModel(tx: Database, training: Training, modelId: stri
     and(eq(trainingJobs.modelId, modelId), ne(trainingJobs.id, id)),
   );
   if (twins === 0)
-    await tx.update(models).set({ kind: "fine-tuned", parentId }).where(eq(models.id, modelId));
+    await tx
+      .update(models)
+      .set({ kind: "fine-tuned", parentId: parentId ?? undefined })
+      .where(eq(models.id, modelId));
   await recordLineage(tx, modelId, recipe, id);
   await change(training, { modelId }, tx);
 }

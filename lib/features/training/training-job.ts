@@ -84,9 +84,10 @@ export const trainingJob: JobKind = {
   async cleanUp(job, signal) {
     const found = await findJob(job.id);
     const { phase, folder } = found.training;
+    const reachable = folder && found.cluster.access !== "none";
     try {
       if (phase === "parent" || phase === "model") await stopLoop(found, signal);
-      if (folder && (phase === "submitting" || phase === "training")) await stopTraining(found, signal);
+      if (reachable && (phase === "submitting" || phase === "training")) await stopTraining(found, signal);
     } catch (error) {
       if (error instanceof LinkFailure) await noteUnreachable(found, error);
       throw error;
