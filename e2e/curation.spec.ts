@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { startModelServer } from "./servers/model-server";
+import { expectAccessible } from "./support/accessibility";
 import { jsonLines } from "./support/exam";
 import { expect, test, withPortal } from "./support/portal";
 import { solveTopical, topicalExam } from "./support/topical-exam";
@@ -46,6 +47,7 @@ test("an evaluator curates a bank with the built-in model, selects again, and ev
   await page.getByLabel("Records", { exact: true }).fill("5000");
   await button(page, "Curate").click();
   await expect(page.getByText("fewer than the 5,000 asked for")).toBeVisible();
+  await expectAccessible(page);
   await page.getByLabel("Records", { exact: true }).fill("30");
   await button(page, "Curate").click();
 
@@ -54,6 +56,7 @@ test("an evaluator curates a bank with the built-in model, selects again, and ev
   await expect(cellsOf(page, "Filters", "Left")).toHaveText(["200"]);
   await expect(cellsOf(page, "Topics", /^0_/)).toHaveText(["120", "60.0%", "18", "60.0%", ""]);
   await expect(page.getByText("<b>Quiz</b>").first()).toBeVisible();
+  await expectAccessible(page);
   await page.getByLabel("Records", { exact: true }).fill("90");
   await expect(cellsOf(page, "Distance from the true mix", /^Round-robin 0/)).toHaveText(["0.211"]);
 

@@ -3,11 +3,19 @@ import { parseRow } from "@/lib/core/harness/fields";
 import { Settings } from "@/lib/core/harness/settings";
 import { toJson } from "@/lib/core/python/print";
 
-/** The columns that some of a task's settings name. A word of a template's own text may pass for one. */
+const TEMPLATE_CODE = /\{\{.*?\}\}|\{%.*?%\}/gs;
+
+function textsIn(settings: unknown): string[] {
+  if (typeof settings === "string") return [settings];
+  return typeof settings === "object" && settings !== null ? Object.values(settings).flatMap(textsIn) : [];
+}
+
+/** The columns that some of a task's settings name: alone, in a path, or in a template's code. */
 export function columnsNamedIn(settings: unknown, columns: string[]): string[] {
-  const written = JSON.stringify(settings ?? null);
-  const words = new Set(written.replaceAll("\\n", " ").split(/[^\p{L}\p{N}_]+/u));
-  return columns.filter((column) => words.has(column) || written.includes(JSON.stringify(column)));
+  const texts = textsIn(settings);
+  const code = texts.flatMap((text) => text.match(TEMPLATE_CODE) ?? (/\s/.test(text) ? [] : text));
+  const named = new Set([...texts, ...code.flatMap((part) => part.split(/[^\p{L}\p{N}_]+/u))]);
+  return columns.filter((column) => named.has(column));
 }
 
 /** Where the source's own topic column goes, if it has one. */

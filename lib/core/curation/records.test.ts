@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withTopic } from "./curated-task";
+import { columnsNamedIn, withTopic } from "./curated-task";
 import { createFilter } from "./filters";
 import { filterRules } from "./recipe";
 import { ARMY_SEED_TOPICS, readSeedTopics } from "./seed-topics";
@@ -47,6 +47,16 @@ test("a row gains its topic, and keeps its cells as they were written", () => {
   expect(withTopic('{"topic":"Health","x":2.0}', "topic", "0_a", "old")).toBe(
     '{"old":"Health","x":2.0,"topic":"0_a"}',
   );
+});
+
+test("a task reads the columns in its code and paths, not the words of its wording", () => {
+  const columns = ["question", "options", "answer", "topic", "source", "Model answer"];
+  const settings = [
+    "Give the answer on this topic: {{question.strip()}}",
+    { source: "options.text" },
+    "Model answer",
+  ];
+  expect(columnsNamedIn(settings, columns)).toEqual(["question", "options", "Model answer"]);
 });
 
 test("a topic is named by the words that set it apart, with seed keywords preferred", () => {

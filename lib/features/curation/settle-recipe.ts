@@ -55,7 +55,8 @@ export async function settleRecipe(source: StoredData, request: Request) {
 
   const { templates, options, examples, rowFilter, description, passageColumn } = task?.definition ?? {};
   const prompt = [templates?.text, templates?.choices, options, "choices"];
-  const needed = [templates, options, examples, rowFilter, description, passageColumn];
+  const filtered = typeof rowFilter === "string" ? rowFilter : Object.keys(rowFilter ?? {});
+  const needed = [templates, options, examples, filtered, description, passageColumn];
   const settled: Recipe = recipe.parse({
     ...request,
     ...{ split, text, label, task: task?.definition.name ?? null },
