@@ -59,8 +59,19 @@ const fillDisk: Strike = async ({ site, random }) => {
   } finally {
     fs.closeSync(file);
   }
-  // Needing a new file for its log is the worse case: PostgreSQL then stops altogether.
-  if (random() < 0.5) await site.sql`select pg_switch_wal()`.catch(() => {});
+  // Needing a new file for its write-ahead log is the worse case: PostgreSQL then stops altogether.
+  const endLogFile = () => site.sql`select pg_logical_emit_message(false, '', ''), pg_switch_wal()`;
+  if (random() < 0.5)
+    await until(
+      "PostgreSQL to stop",
+      () =>
+        endLogFile().then(
+          () => false,
+          () => true,
+        ),
+      30,
+      0,
+    );
   await sleep(1000 + 2000 * random());
   fs.rmSync(filler);
 };

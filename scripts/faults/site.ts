@@ -68,7 +68,7 @@ export async function startSite(folder: string, home: string, extraWorkers: numb
   const access = JSON.parse(fs.readFileSync(path.join(home, "postgres.json"), "utf8"));
   const DATABASE_URL = `postgres://milbench:${access.password}@127.0.0.1:${access.port}/postgres`;
   const MILBENCH_SECRET = fs.readFileSync(path.join(home, "secret"), "utf8").trim();
-  const sql = postgres(DATABASE_URL, { max: 2, backoff: () => 0.1 });
+  const sql = postgres(DATABASE_URL, { max: 2, backoff: () => 0.1, onnotice() {} });
 
   /** As another host's service manager would, this starts it again when it ends. */
   function startWorker(ownHome: string) {
