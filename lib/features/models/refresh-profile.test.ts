@@ -99,6 +99,7 @@ test("does not take noise, or a server that never repeats itself, for other weig
     const model = await operator.models.add({ replicas: [(await register(behaviour)).replica] });
     await giveResults(model);
     noise += 0.05;
-    expect(await refreshLater(model)).toEqual(model.profile);
+    // Whether such a server answers a list as it answers one prompt is down to chance.
+    expect(await refreshLater(model)).toEqual({ ...model.profile, promptLists: expect.any(Boolean) });
   }
 });
