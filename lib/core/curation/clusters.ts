@@ -7,6 +7,7 @@ import {
   normalise,
   placeOfLargest,
   type Rows,
+  release,
   rowOf,
 } from "./vectors";
 
@@ -48,6 +49,7 @@ export async function smooth(rows: Rows, neighbours: number, multiply: Multiply)
     }
     smoothed = normalise(next);
   }
+  release((buffers[SMOOTHING_PASSES % 2] as Rows).values);
   return smoothed;
 }
 

@@ -1,7 +1,7 @@
 import { centresOf, kMeans, type Limits, merge, smooth } from "./clusters";
 import { drawFromGroups, sizesOf } from "./draw";
 import { sum } from "./selection";
-import { cosine, countOf, emptyRows, LENGTH, type Multiply, type Rows, rowOf } from "./vectors";
+import { cosine, countOf, emptyRows, LENGTH, type Multiply, type Rows, release, rowOf } from "./vectors";
 
 const CENTRES = 256;
 const NEIGHBOURS = 10;
@@ -77,6 +77,7 @@ export async function partitionRows(rows: Rows, most: number, random: () => numb
     const partition = await attempt(smoothed, limits, random, multiply);
     attempts.push({ ...partition, fit: sum(fitsOf(rows, partition)) });
   } while (attempts.length < Math.min(MOST_ATTEMPTS, Math.floor(ROWS_IN_ALL_ATTEMPTS / count)));
+  release(smoothed.values);
   attempts.sort((a, b) => b.fit - a.fit);
   return consensus(attempts.slice(0, Math.ceil(attempts.length * VOTING)), limits, multiply);
 }

@@ -12,6 +12,7 @@ import {
   type PackedRows,
   placeOfLargest,
   type Rows,
+  release,
   rowOf,
   stack,
   unpack,
@@ -83,7 +84,9 @@ export async function fitTopics(request: FitRequest, multiply: Multiply): Promis
   const fits = Float64Array.from(fitsOf(sample, partition));
   // The mean of a lone topic is all that was taken away, so nothing can be unlike it.
   const outlierBelow = countOf(topics) === 1 ? -2 : OUTLIER_PART * (fits.sort()[count >> 1] as number);
-  return { ...space, centres: centresOf(sample, centreOfRow), topicOfCentre, topics, outlierBelow };
+  const centres = centresOf(sample, centreOfRow);
+  release(sample.values);
+  return { ...space, centres, topicOfCentre, topics, outlierBelow };
 }
 
 /** Each record's topic in the model, or OUTLIER. */
@@ -103,6 +106,7 @@ export async function assignTopics(
     const fit = (products[centres + topic] as number) / LENGTH ** 2;
     assigned[row] = fit < model.outlierBelow ? OUTLIER : topic;
   });
+  release(rows.values);
   return assigned;
 }
 

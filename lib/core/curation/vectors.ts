@@ -16,7 +16,13 @@ export type Multiply = (left: Rows, right: Rows) => Promise<Float32Array>;
  */
 export const LENGTH = 4000;
 
-const PRODUCTS_AT_ONCE = 1 << 19;
+const PRODUCTS_AT_ONCE = 1 << 18;
+
+const { port1: nowhere } = new MessageChannel();
+nowhere.close();
+
+/** Frees an array now, by transferring it to a closed port. The collector would let dozens pile up. */
+export const release = (values: Float32Array) => nowhere.postMessage(null, [values.buffer as ArrayBuffer]);
 
 export const countOf = ({ width, values }: Rows<ArrayLike<number>>) => values.length / width;
 
@@ -86,12 +92,13 @@ export async function eachProduct(
 ): Promise<void> {
   const { width } = rows;
   const across = countOf(others);
-  const step = Math.max(256, Math.floor(PRODUCTS_AT_ONCE / across));
+  const step = Math.max(128, Math.floor(PRODUCTS_AT_ONCE / across));
   for (let from = 0; from < countOf(rows); from += step) {
     const values = rows.values.subarray(from * width, (from + step) * width);
     const products = await multiply({ width, values }, others);
     for (let row = 0; row < values.length / width; row++)
       visit(products.subarray(row * across, (row + 1) * across), from + row);
+    release(products);
   }
 }
 

@@ -10,11 +10,11 @@ import { textsAt } from "./source-rows";
 
 /** Stored embeddings depend on this number. */
 export const BLOCK_ROWS = 512;
-const BLOCKS_A_PAGE = 4;
+const BLOCKS_A_PAGE = 2;
 
 const blockCount = (found: FoundCuration) => Math.ceil(splitOf(found).rows / BLOCK_ROWS);
 const ofSet = ({ set }: FoundCuration) => eq(embeddingBlocks.setId, set.id);
-const signed = (bytes: Buffer) => new Int8Array(bytes);
+const signed = (bytes: Buffer) => new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
 const lost = () => new Refusal("conflict", "The embeddings were deleted during the curation. Curate again.");
 
 export async function missingBlocks(found: FoundCuration): Promise<number[]> {
@@ -44,8 +44,8 @@ export async function embedBlock(found: FoundCuration, block: number, embed: Emb
     .onConflictDoNothing();
 }
 
-/** The vectors of some rows. The database cuts them out, so their blocks never travel. */
-export async function embeddingsAt({ set }: FoundCuration, positions: number[]): Promise<PackedRows> {
+/** The database cuts the vectors out, so their blocks never travel. */
+async function pageAt({ set }: FoundCuration, positions: number[]): Promise<PackedRows> {
   const { width, vectors } = only(
     await db().execute<{ width: number; vectors: Buffer | null }>(sql`
       select max(width) as width, string_agg(vector, '' order by position) as vectors
@@ -56,6 +56,17 @@ export async function embeddingsAt({ set }: FoundCuration, positions: number[]):
   );
   if (vectors?.length !== positions.length * width) throw lost();
   return { width, values: signed(vectors) };
+}
+
+export async function embeddingsAt(found: FoundCuration, positions: number[]): Promise<PackedRows> {
+  let all: PackedRows | undefined;
+  for (let from = 0; from < positions.length; from += BLOCK_ROWS) {
+    const { width, values } = await pageAt(found, positions.slice(from, from + BLOCK_ROWS));
+    all ??= { width, values: new Int8Array(positions.length * width) };
+    all.values.set(values, from * width);
+  }
+  if (!all) throw lost();
+  return all;
 }
 
 /** Every row's vector, in order, a page at a time. */
