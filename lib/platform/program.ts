@@ -10,6 +10,9 @@ export function programPath(...parts: string[]): string {
   return path.join(/* turbopackIgnore: true */ builtRoot ?? process.cwd(), ...parts);
 }
 
+/** A model or dataset that an offline bundle brought with the program. */
+export const carriedPath = (...parts: string[]) => programPath("carried", ...parts);
+
 /** Changes with any of the program's code, as the command's file names its parts by their hashes. */
 export function programBuild(): string {
   return builtRoot

@@ -52,7 +52,8 @@ function unreachable({ kind, name }: RepositoryName, cause: OutboundFailure): Re
   return new Refusal(
     "unavailable",
     `The ${kind} ${name} cannot be downloaded. ${cause.message} On a closed network, copy the ${kind} to ` +
-      "this machine and give its path in place of the name, or set HF_ENDPOINT to a mirror.",
+      "this machine and give its path in place of the name, put it in a bundle (docs/install.md), or set " +
+      "HF_ENDPOINT to a mirror.",
     { cause },
   );
 }

@@ -12,7 +12,8 @@ import { Refusal } from "@/lib/core/errors";
 import { describeModel } from "./convert";
 import { DESCRIPTION_FILES } from "./convert/model-folder";
 import { ggufParts } from "./gguf-parts";
-import { exists, type PrepareOptions, storePath } from "./model-store";
+import { holdsModel } from "./held-model";
+import { type PrepareOptions, storePath } from "./model-store";
 
 /** Written last, and holds the commit: its presence means that the folder is whole. */
 const REVISION_FILE = ".revision";
@@ -41,7 +42,7 @@ function splitReference(reference: string) {
 
 async function downloadFolder(name: string, options: PrepareOptions): Promise<string> {
   const folder = storePath("hub", name);
-  if (await exists(path.join(folder, REVISION_FILE))) return folder;
+  if (await holdsModel(name, [REVISION_FILE], options.signal)) return folder;
   const { repository, files } = await lookUp(name, options);
   const named = (paths: string[]) => files.filter((file) => paths.includes(file.path));
 
@@ -54,8 +55,7 @@ async function downloadFolder(name: string, options: PrepareOptions): Promise<st
 
 async function downloadGguf(name: string, file: string, options: PrepareOptions): Promise<string> {
   const parts = ggufParts(file);
-  const held = await Promise.all(parts.map((part) => exists(storePath("hub", name, part))));
-  if (held.includes(false)) {
+  if (!(await holdsModel(name, parts, options.signal))) {
     const { repository, files } = await lookUp(name, options);
     const ggufs = files.filter((listed) => listed.path.endsWith(".gguf"));
     const wanted = ggufs.filter((listed) => parts.includes(listed.path));

@@ -6,6 +6,7 @@ import type { DatasetSource } from "@/lib/adapters/dataset-files";
 import { Refusal } from "@/lib/core/errors";
 import type { DatasetReference, TaskDefinition } from "@/lib/core/harness/definition";
 import { findVersion, latestVersion, type StoredData } from "@/lib/features/datasets";
+import { carriedData } from "./carried-data";
 import { type CatalogueEntry, isBundled } from "./catalogue";
 
 /** Where a task's rows are to be had. Plain JSON, as it is frozen in a job. */
@@ -16,7 +17,7 @@ export type DataLocation =
   | { kind: "host"; source: DatasetSource; closeHold: boolean }
   | { kind: "missing"; storedName: string };
 
-const isHubName = (name: string) => /^\w[\w.-]*\/[\w.-]+$/.test(name);
+export const isHubName = (name: string) => /^\w[\w.-]*\/[\w.-]+$/.test(name);
 
 /** The name under which a task looks for its data among the stored datasets, and a download is kept. */
 export function storedNameOf({ path, subset, revision, dataFiles }: DatasetReference): string {
@@ -85,6 +86,8 @@ export async function locateData(
   );
   if (stored && (whole || !downloaded))
     return { location: { kind: "stored", versionId: stored.version.id }, stored };
+  if (onHub && !stored && carriedData(storedName, neededSplits(definition)))
+    return { location: { kind: "bundled" } };
   return { location: { kind: onHub ? "hub" : "missing", storedName } };
 }
 

@@ -18,7 +18,9 @@ import { recordAudit } from "@/lib/platform/audit";
 import type { Stage } from "@/lib/platform/jobs/job-kind";
 import { withLocks } from "@/lib/platform/locks";
 import { programPath } from "@/lib/platform/program";
-import { type DataLocation, hostSource, missingData, neededSplits } from "./data-location";
+import { carriedData } from "./carried-data";
+import { isBundled } from "./catalogue";
+import { type DataLocation, hostSource, missingData, neededSplits, storedNameOf } from "./data-location";
 import { remembered } from "./remember-rows";
 import { rowsHash } from "./rows-hash";
 
@@ -113,6 +115,12 @@ function download(definition: TaskDefinition, storedName: string, working: Worki
     }
     const held = earlier?.version.splits.map(({ name }) => name) ?? [];
     if (earlier && neededSplits(definition).every((name) => held.includes(name))) return earlier;
+    const carried = !earlier && carriedData(storedName, neededSplits(definition));
+    if (carried) {
+      const target = { name: storedName, closeHold: false, origin: carried.origin };
+      const keep = (splits: OpenedSplit[]) => store(target, splits, working);
+      return withSplits(definition, carried.source, neededSplits(definition), working, keep);
+    }
     const { resolveRepository } = await import("@/lib/adapters/hub");
     const wish = { kind: "dataset", name, revision: revision ?? undefined } as const;
     const repository = await resolveRepository(wish, working.signal);
@@ -152,6 +160,8 @@ export async function loadData(
 ): Promise<StoredData> {
   if (location.kind === "hub") return download(definition, location.storedName, working);
   if (location.kind === "host") return loadHostData(definition, location.source, location.closeHold, working);
+  if (location.kind === "bundled" && !isBundled(definition.dataset))
+    return download(definition, storedNameOf(definition.dataset), working);
   const bundled = location.kind === "bundled" && hostSource(definition.dataset, programPath("tasks"));
   if (bundled) return asRepaired(await loadHostData(definition, bundled, false, working));
   const stored =
