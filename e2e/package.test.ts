@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
+import lock from "@/package-lock.json";
 import { startModelServer } from "./servers/model-server";
 import { commandLine } from "./support/command";
 
@@ -42,3 +43,10 @@ test("the packed tarball serves and evaluates outside the checkout, as an ordina
     expect(JSON.parse(stdout).results[0].n).toBeGreaterThan(20);
   }
 }, 480_000);
+
+// Its script downloads CUDA libraries from outside the registry. npm 10 does not read allowScripts, but runs
+// only the scripts that the lock file marks, so remove the mark again after updating the package.
+test("installing from a checkout does not run ONNX Runtime's install script", () => {
+  expect(lock.packages["node_modules/onnxruntime-node"]).toMatchObject({ dev: true });
+  expect(lock.packages["node_modules/onnxruntime-node"]).not.toHaveProperty("hasInstallScript");
+});
