@@ -8,10 +8,13 @@ import { freePort } from "./free-port";
 const ENTRY = path.join(import.meta.dirname, "..", "..", "scripts", "milbench.mjs");
 const OWN_SETTINGS = /^(MILBENCH_(?!POSTGRES_BIN)|DATABASE_URL$)/;
 
-function start(args, env) {
-  const child = spawn(process.execPath, [ENTRY, ...args], { env, stdio: ["ignore", "pipe", "pipe"] });
+function start(args: string[], env: object) {
+  const child = spawn(process.execPath, [ENTRY, ...args], {
+    env: env as NodeJS.ProcessEnv,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   const printed = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"]) {
+  for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text) => {
       printed[name] += text;
     });
@@ -47,7 +50,7 @@ export async function startPortal(settings = {}) {
     home,
     firstLink,
     log: () => printed.stdout + printed.stderr,
-    run: (args, more = {}) => start(args, { ...env, ...more }).ended,
+    run: (args: string[], more = {}) => start(args, { ...env, ...more }).ended,
     async stop() {
       child.kill("SIGTERM");
       await ended;
