@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { seededRandom } from "@/lib/core/stats/random";
+import { figure } from "@/lib/core/text/numbers";
 import type { Report } from "@/lib/core/training-data/recipe";
 import { splitText } from "@/lib/core/training-data/split-text";
 import { programPath } from "@/lib/platform/program";
@@ -11,8 +12,6 @@ import { measure, scratchFolder } from "./measure";
 const ROWS = 800_000;
 /** One row in so many is a copy, and one a copy with a word added. */
 const COPY_EVERY = 100;
-
-const figure = (count: number) => count.toLocaleString("en-US");
 
 function readManuals({ data }: BenchSettings): string[] {
   const folder = path.join(data, "army-text");

@@ -5,8 +5,8 @@ import { inspect, listFolder, readWholeText } from "@/lib/adapters/dataset-files
 import type { ProfileName } from "@/lib/core/corpus/document";
 import { type OfferedFile, sendFiles } from "@/lib/core/corpus/send-files";
 import { Refusal } from "@/lib/core/errors";
+import { counted } from "@/lib/core/text/numbers";
 import { type DocumentSummary, pageRanges } from "@/lib/features/corpus/schemas";
-import { counted } from "@/lib/features/datasets/schemas";
 import type { Api } from "@/lib/router";
 import { allDocuments, notReady } from "./corpora";
 import { plain, printJson, say } from "./output";

@@ -1,7 +1,7 @@
 import { Refusal } from "@/lib/core/errors";
 import { FORM_NAMES, FORMS, type Form } from "@/lib/core/task-building/forms";
-import { describeInterval, explainShortfall, judgeShortcuts, percent } from "@/lib/core/task-building/report";
-import { counted } from "@/lib/features/datasets/schemas";
+import { describeInterval, explainShortfall, judgeShortcuts } from "@/lib/core/task-building/report";
+import { counted, percent } from "@/lib/core/text/numbers";
 import type { BuildDetail } from "@/lib/features/task-building/schemas";
 import type { Api } from "@/lib/router";
 import { modelAdopter } from "./adopt-models";

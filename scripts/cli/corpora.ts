@@ -1,8 +1,8 @@
 import { pipeline } from "node:stream/promises";
 import { STATUSES } from "@/lib/core/corpus/document";
 import { Refusal } from "@/lib/core/errors";
+import { counted } from "@/lib/core/text/numbers";
 import { type CorpusDetails, citation, type DocumentSummary } from "@/lib/features/corpus/schemas";
-import { counted } from "@/lib/features/datasets/schemas";
 import type { Api } from "@/lib/router";
 import { bytesOf, plain, printJson, printTable, say } from "./output";
 import { portalRequest } from "./portal-request";

@@ -2,7 +2,8 @@ import { type FilterRules, removalLines, type Selection } from "@/lib/core/curat
 import { ARMY_SEED_TOPICS, readSeedTopics } from "@/lib/core/curation/seed-topics";
 import { sum } from "@/lib/core/curation/selection";
 import { Refusal } from "@/lib/core/errors";
-import { type Curation, describeChoice, figure, percent, type Report } from "@/lib/features/curation/schemas";
+import { figure, percent } from "@/lib/core/text/numbers";
+import { type Curation, describeChoice, type Report } from "@/lib/features/curation/schemas";
 import type { Api } from "@/lib/router";
 import { findServer } from "./commands/server";
 import { printJson, printTable, say } from "./output";

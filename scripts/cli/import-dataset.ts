@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Refusal } from "@/lib/core/errors";
-import { counted, describeSplits } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
+import { describeSplits } from "@/lib/features/datasets/schemas";
 import {
   describeSkipped,
   hubDatasetName,

@@ -1,5 +1,5 @@
 import { Refusal } from "@/lib/core/errors";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
 import { plain, printJson, say } from "./output";
 import { withApi } from "./session";
 

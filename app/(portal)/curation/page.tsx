@@ -7,7 +7,8 @@ import { PageHeader } from "@/components/ui/page-header";
 import { PlainTable } from "@/components/ui/plain-table";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
-import { type CurationSummary, describeChoice, figure } from "@/lib/features/curation/schemas";
+import { figure } from "@/lib/core/text/numbers";
+import { type CurationSummary, describeChoice } from "@/lib/features/curation/schemas";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Curation" };

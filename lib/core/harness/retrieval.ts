@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { counted } from "@/lib/core/text/numbers";
 
 export const USUAL_PASSAGES = 3;
 
@@ -22,5 +23,5 @@ export function renderPassages(passages: RetrievedPassage[] = []): string {
 
 /** Such as "3 passages from doctrine". */
 export function describeRetrieval({ corpus, passages }: Omit<Retrieval, "stamp">): string {
-  return `${passages} passage${passages === 1 ? "" : "s"} from ${corpus}`;
+  return `${counted(passages, "passage")} from ${corpus}`;
 }

@@ -1,4 +1,5 @@
 import { type Interval, wilson } from "@/lib/core/stats/intervals";
+import { figure, percent } from "@/lib/core/text/numbers";
 import type { RotationResult } from "./rotation";
 import { LEAST_ON_LABELS } from "./score-choice";
 import type { TaskShape } from "./shape";
@@ -21,14 +22,12 @@ export interface Evidence {
 /** With fewer answers than this, a pattern in them is too likely to be luck. */
 const FEWEST_FOR_PATTERN = 20;
 
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
-const whole = (count: number) => count.toLocaleString("en-US");
-const outOf = (count: number, n: number) => `${whole(count)} of ${whole(n)} (${percent(count / n)})`;
+const outOf = (count: number, n: number) => `${figure(count)} of ${figure(n)} (${percent(count / n)})`;
 
 function incomplete({ counts }: Evidence): string | null {
   const causes = [
-    counts.error > 0 && `${whole(counts.error)} ended in an error`,
-    counts.too_long > 0 && `${whole(counts.too_long)} did not fit the model's context`,
+    counts.error > 0 && `${figure(counts.error)} ended in an error`,
+    counts.too_long > 0 && `${figure(counts.too_long)} did not fit the model's context`,
   ].filter(Boolean);
   if (causes.length === 0) return null;
   return `Incomplete: of the questions asked, ${causes.join(" and ")}. The score leaves them out and is not ranked.`;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/core/errors";
+import { counted } from "@/lib/core/text/numbers";
 import { VLLM_COMMAND } from "./serve-commands";
 
 // `#SBATCH` lines have their own quoting and expand `%`, so what goes there needs neither.
@@ -78,8 +79,6 @@ export const clusterSettings = clusterLimits.extend({
   pollSeconds: z.number("Enter a number of seconds.").min(0.1).max(600).default(30),
 });
 export type ClusterSettings = z.infer<typeof clusterSettings>;
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export interface Resources {
   nodes: number;

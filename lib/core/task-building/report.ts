@@ -1,9 +1,8 @@
 import type { Estimate } from "@/lib/core/stats/intervals";
 import { listSome } from "@/lib/core/text/lists";
+import { figure, percent } from "@/lib/core/text/numbers";
 import { FORMS, type Form } from "./forms";
 import type { ShortcutReport } from "./shortcuts";
-
-export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 export const describeInterval = ({ low, high }: Estimate) => `${percent(low)} to ${percent(high)}`;
 
@@ -37,7 +36,7 @@ export function explainShortfall({
 }): string | undefined {
   // Questions come in twos and fours.
   if (made === null || made > size - 4) return undefined;
-  const [kept, asked] = [made, size].map((count) => count.toLocaleString("en-US"));
+  const [kept, asked] = [made, size].map(figure);
   const fix = FORMS[form].needsModel ? "More documents, or larger models," : "More documents";
   return `Only ${kept} of ${asked} could be made and balanced. ${fix} give more.`;
 }

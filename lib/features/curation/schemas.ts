@@ -85,6 +85,3 @@ export const SELECTION_LABELS: Record<Selection, string> = {
 
 export const describeChoice = (choice: { selection: Selection; balanceLabels: boolean }) =>
   `${SELECTION_LABELS[choice.selection]}${choice.balanceLabels ? ", labels balanced" : ""}`;
-
-export const figure = (count: number) => count.toLocaleString("en-US");
-export const percent = (share: number) => `${(share * 100).toFixed(1)}%`;

@@ -4,10 +4,10 @@ import { cellOf, createFilter, type Row } from "@/lib/core/curation/filters";
 import { type Breakdown, type Recipe, removalLines } from "@/lib/core/curation/recipe";
 import { sum } from "@/lib/core/curation/selection";
 import { Refusal } from "@/lib/core/errors";
+import { figure } from "@/lib/core/text/numbers";
 import { readRows } from "@/lib/features/datasets";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
 import { type FoundCuration, splitOf } from "./find-curation";
-import { figure } from "./schemas";
 
 const MOST_LABELS = 100;
 const LONGEST_LABEL = 200;

@@ -3,9 +3,9 @@ import { columnsNamedIn } from "@/lib/core/curation/curated-task";
 import { type Recipe, recipe } from "@/lib/core/curation/recipe";
 import { Refusal } from "@/lib/core/errors";
 import { listSome } from "@/lib/core/text/lists";
+import { counted, figure } from "@/lib/core/text/numbers";
 import type { StoredData } from "@/lib/features/datasets";
-import { counted } from "@/lib/features/datasets/schemas";
-import { type curationRequest, figure } from "./schemas";
+import type { curationRequest } from "./schemas";
 import { type SourceTask, tasksToCopy, usualLabel, usualSplit } from "./source";
 
 type Request = z.output<typeof curationRequest>;

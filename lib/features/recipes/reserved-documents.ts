@@ -1,7 +1,7 @@
 import { db } from "@/db/client";
 import { reservations } from "@/db/schema/corpus";
 import { taskSources } from "@/db/schema/task-building";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
 import { countingDrawnOn, type TrainingData } from "@/lib/features/lineage";
 
 /** A set leaves reserved documents out, but only those that were reserved when it was built. */

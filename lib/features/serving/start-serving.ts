@@ -5,7 +5,7 @@ import { only } from "@/db/rows";
 import { servings } from "@/db/schema/serving";
 import { type Actor, userIdOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import { counted } from "@/lib/core/slurm/settings";
+import { counted } from "@/lib/core/text/numbers";
 import { type Cluster, openCluster, readCluster } from "@/lib/features/clusters";
 import { readModel } from "@/lib/features/models";
 import { recordAudit } from "@/lib/platform/audit";

@@ -1,8 +1,8 @@
 import type { trainingSets } from "@/db/schema/training-sets";
 import { Refusal } from "@/lib/core/errors";
 import type { StageData } from "@/lib/core/recipes/recipe";
+import { counted } from "@/lib/core/text/numbers";
 import { charactersOf } from "@/lib/core/training-data/example";
-import { counted } from "@/lib/features/datasets/schemas";
 import { visitRows } from "@/lib/features/lineage";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
 import { findTrainingData } from "./find-data";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { jobProgress } from "@/lib/core/jobs/progress";
+import { counted } from "@/lib/core/text/numbers";
 import { KINDS } from "@/lib/core/training-data/example";
 import {
   type GateReport,
@@ -10,7 +11,6 @@ import {
   report,
   SOURCE_TYPES,
 } from "@/lib/core/training-data/recipe";
-import { counted } from "@/lib/features/datasets/schemas";
 import { importRequest } from "@/lib/features/imports/schemas";
 
 export const SPLITS = ["train", "validation"] as const;

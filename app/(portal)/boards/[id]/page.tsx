@@ -1,7 +1,6 @@
 import { Eye, Pencil, Trophy, Users, Vote } from "lucide-react";
 import { BoardTabs } from "@/app/(portal)/leaderboard/_components/board-tabs";
 import { StandingsView } from "@/app/(portal)/leaderboard/_components/standings-view";
-import { count } from "@/components/scores/set-up";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -9,6 +8,7 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { can } from "@/lib/core/access/actor";
+import { counted } from "@/lib/core/text/numbers";
 import { type BoardSettings, boardView } from "@/lib/features/boards/schemas";
 import { api, currentUser } from "@/lib/web/api";
 
@@ -17,7 +17,7 @@ export const metadata = { title: "Board" };
 function describeAudience({ roles, userIds }: BoardSettings): string {
   const parts = [
     ...roles.map((role) => `all ${role}s`),
-    ...(userIds.length ? [count(userIds.length, "user")] : []),
+    ...(userIds.length ? [counted(userIds.length, "user")] : []),
   ];
   return parts.length ? `Shared with ${new Intl.ListFormat("en").format(parts)}` : "Only you";
 }

@@ -1,13 +1,13 @@
 import { Vote } from "lucide-react";
 import { ChatHeader } from "@/app/(portal)/chat/_components/chat-header";
 import { IntervalBar } from "@/components/scores/interval-bar";
-import { count } from "@/components/scores/set-up";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { PlainTable } from "@/components/ui/plain-table";
 import { MIN_CONTESTS } from "@/lib/core/stats/bradley-terry";
+import { counted } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Chat ratings" };
@@ -42,7 +42,7 @@ export default async function RatingsPage({
       )}
       <Card
         flush
-        title={count(votes, named ? "vote" : "blind vote")}
+        title={counted(votes, named ? "vote" : "blind vote")}
         description={`Bradley-Terry ratings average 1000, and a lead of 100 points wins 64% of the time. A model needs ${MIN_CONTESTS} votes that link it to the others.`}
         actions={
           <ButtonLink href={`/chat/ratings?${other}`} variant="secondary" size="sm">

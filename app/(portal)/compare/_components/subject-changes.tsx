@@ -1,8 +1,8 @@
 "use client";
 
 import { useState } from "react";
-import { count } from "@/components/scores/set-up";
 import { Button } from "@/components/ui/button";
+import { counted } from "@/lib/core/text/numbers";
 import type { TaskChange } from "@/lib/features/comparisons/schemas";
 import { type ChangeRow, ChangeTable } from "./change-table";
 
@@ -23,7 +23,7 @@ export function SubjectChanges({ title, subjects, metric, questions }: SubjectCh
     <div className="border-t">
       <div className="flex flex-wrap items-center justify-between gap-2 px-5 py-3">
         <h3 className="font-medium">
-          {count(subjects.length, "subject")}, of which {changed.length} changed significantly
+          {counted(subjects.length, "subject")}, of which {changed.length} changed significantly
         </h3>
         {foldable && (
           <Button variant="secondary" className="print:hidden" onClick={() => setAll(!all)}>

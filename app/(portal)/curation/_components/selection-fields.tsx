@@ -1,6 +1,7 @@
 import { CheckboxField, FieldGroup, TextField } from "@/components/ui/field";
 import { SELECTIONS, type Selection, type SelectionSettings } from "@/lib/core/curation/recipe";
-import { figure, SELECTION_LABELS } from "@/lib/features/curation/schemas";
+import { figure } from "@/lib/core/text/numbers";
+import { SELECTION_LABELS } from "@/lib/features/curation/schemas";
 
 const HINTS: Record<Selection, string> = {
   proportional: "Each topic keeps its share of the source.",

@@ -1,10 +1,10 @@
 import { Download, FileText, Play } from "lucide-react";
 import { useState } from "react";
 import { runMissing } from "@/app/(portal)/boards/actions";
-import { count } from "@/components/scores/set-up";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { counted } from "@/lib/core/text/numbers";
 import { boardView, type Standings } from "@/lib/features/boards/schemas";
 import type { View } from "./use-view";
 
@@ -63,7 +63,7 @@ export function BoardToolbar({
             action={() => runMissing({ board, ...boardView.parse(view.values()) })}
             onSuccess={setOutcome}
           >
-            Run {count(missing, "missing score")}
+            Run {counted(missing, "missing score")}
           </ActionButton>
         )}
         {["csv", "json"].map((format) => (
@@ -82,7 +82,7 @@ export function BoardToolbar({
         <div role="status">
           <Callout
             tone={outcome.problems.length ? "warning" : "success"}
-            title={`Started ${count(outcome.evaluations.length, "evaluation")}`}
+            title={`Started ${counted(outcome.evaluations.length, "evaluation")}`}
             action={
               <ButtonLink href="/evaluations" variant="secondary" size="sm">
                 Follow evaluations

@@ -2,11 +2,11 @@ import { Dices, Users } from "lucide-react";
 import type { ReactNode } from "react";
 import { ModelName } from "@/components/scores/model-name";
 import { Score } from "@/components/scores/score";
-import { count } from "@/components/scores/set-up";
 import { VerdictBadges } from "@/components/scores/verdicts";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Tooltip } from "@/components/ui/tooltip";
 import { formatScore } from "@/lib/core/scoring/display";
+import { counted } from "@/lib/core/text/numbers";
 import {
   type BoardRow,
   type BoardTask,
@@ -73,7 +73,7 @@ function averageColumn(
     header: label,
     wrapHeader: explained(
       `The mean of ${titles.join(", ")}, each with equal weight.`,
-      count(tasks.length, "task"),
+      counted(tasks.length, "task"),
     ),
     align: "right",
     className: "bg-brand-soft/40 align-top",

@@ -2,10 +2,10 @@
 
 import dynamic from "next/dynamic";
 import { Headline } from "@/components/scores/headline";
-import { count } from "@/components/scores/set-up";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { ModelKindMark } from "@/components/ui/model-kind-mark";
+import { counted } from "@/lib/core/text/numbers";
 import type { Standings } from "@/lib/features/boards/schemas";
 import { type BoardPlace, BoardToolbar } from "./board-toolbar";
 import { ScoreChart } from "./score-chart";
@@ -29,7 +29,7 @@ export function StandingsView({ standings, ...place }: BoardPlace & { standings:
       <BoardToolbar standings={standings} view={view} {...place} />
       {someUnranked && ranked <= standings.rows.length / 2 && (
         <Callout tone="neutral">
-          Ranked: {ranked} of {count(standings.rows.length, "model")}. The others lack a score in some task,
+          Ranked: {ranked} of {counted(standings.rows.length, "model")}. The others lack a score in some task,
           which you can leave out under{" "}
           <a href="#tasks-shown" className="link">
             Tasks shown
@@ -46,7 +46,7 @@ export function StandingsView({ standings, ...place }: BoardPlace & { standings:
             Each score is the model's latest completed run, above its 95% interval. A rank counts only the
             models that are significantly better.
             {someUnranked &&
-              ` A model is ranked only when it has a score in each of the ${count(averaged.length, "averaged task")}.`}
+              ` A model is ranked only when it has a score in each of the ${counted(averaged.length, "averaged task")}.`}
           </p>
         </div>
       </Card>

@@ -1,6 +1,6 @@
-import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { formatScore } from "@/lib/core/scoring/display";
+import { counted } from "@/lib/core/text/numbers";
 import type { BoardTask, HeatMap } from "@/lib/features/boards/schemas";
 import type { View } from "./use-view";
 
@@ -27,7 +27,7 @@ export function SubjectHeatMap({
     <Card
       flush
       title={`${titleOf(heatMap.task)} by subject`}
-      description={`A stronger blue is a higher score; below each is its 95% interval.${heatMap.leftOut ? ` Left out as small: ${count(heatMap.leftOut, "subject")}.` : ""}`}
+      description={`A stronger blue is a higher score; below each is its 95% interval.${heatMap.leftOut ? ` Left out as small: ${counted(heatMap.leftOut, "subject")}.` : ""}`}
       actions={
         heatMap.tasks.length > 1 && (
           <select
@@ -76,7 +76,7 @@ export function SubjectHeatMap({
                   className="wrap-anywhere min-w-48 px-5 py-1 text-left font-medium text-strong"
                 >
                   {name.replaceAll("_", " ")}
-                  <span className="block font-normal text-muted">{count(n, "question")}</span>
+                  <span className="block font-normal text-muted">{counted(n, "question")}</span>
                 </th>
                 {scores.map((score, at) => (
                   <td

@@ -1,6 +1,6 @@
-import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { CheckboxField } from "@/components/ui/field";
+import { counted } from "@/lib/core/text/numbers";
 import type { BoardTask } from "@/lib/features/boards/schemas";
 import { describeColumn } from "./describe-column";
 import type { View } from "./use-view";
@@ -28,7 +28,7 @@ export function TaskChooser({ tasks, view }: { tasks: BoardTask[]; view: View })
                     type="radio"
                     name={`set-up:${task.name}`}
                     value={column.key}
-                    label={`${describeColumn(column)} (${count(column.models, "model")})`}
+                    label={`${describeColumn(column)} (${counted(column.models, "model")})`}
                     checked={view.columnOf(task) === column.key}
                     onChange={() => view.switchColumn(task, column.key)}
                   />

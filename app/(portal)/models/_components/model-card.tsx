@@ -5,7 +5,7 @@ import { FoldedText } from "@/components/ui/folded-text";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/access/actor";
 import { METHOD_LABELS, STAGE_LABELS } from "@/lib/core/recipes/recipe";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
 import type { LineageEntry } from "@/lib/features/lineage/schemas";
 import type { TrainingJob } from "@/lib/features/training/schemas";
 import { api, currentUser } from "@/lib/web/api";

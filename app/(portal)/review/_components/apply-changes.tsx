@@ -5,8 +5,8 @@ import { apply } from "@/app/(portal)/review/actions";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
+import { counted } from "@/lib/core/text/numbers";
 import type { Repair } from "@/lib/features/review/schemas";
-import { counted } from "./wording";
 
 function Applied({ repair: { version, changed, retired, evaluations } }: { repair: Repair }) {
   const links = evaluations.map(({ id, task, runs }) => (

@@ -8,8 +8,8 @@ import { DialogButton } from "@/components/ui/dialog";
 import { CheckboxField, FieldGroup, TextAreaField, TextField } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
 import { optionLabel } from "@/lib/core/review/suspect";
+import { counted } from "@/lib/core/text/numbers";
 import type { Draft } from "@/lib/features/task-building/schemas";
-import { counted } from "./wording";
 
 const look = { variant: "secondary", size: "sm" } as const;
 

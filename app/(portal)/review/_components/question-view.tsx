@@ -1,8 +1,8 @@
 import { Check } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
 import { optionLabel } from "@/lib/core/review/suspect";
+import { counted } from "@/lib/core/text/numbers";
 import type { ReviewItem } from "@/lib/features/review/schemas";
-import { counted } from "./wording";
 
 interface QuestionViewProps {
   question: NonNullable<ReviewItem["question"]>;

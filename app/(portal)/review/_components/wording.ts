@@ -9,6 +9,3 @@ export const KINDS: Record<ReasonKind, { label: string; ground: Ground }> = {
   "missing-context": { label: "Missing figure or passage", ground: "missing-context" },
   "ragged-blank": { label: "Ragged blank", ground: "formatting" },
 };
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;

@@ -11,7 +11,7 @@ import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
 import { isLive } from "@/lib/core/jobs/progress";
 import { FORMS } from "@/lib/core/task-building/forms";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
 import type { BuildSummary } from "@/lib/features/task-building/schemas";
 import { api } from "@/lib/web/api";
 import { BuildProgress } from "./_components/controls";

@@ -8,7 +8,7 @@ import { CopyField } from "@/components/ui/copy-field";
 import { Facts } from "@/components/ui/facts";
 import { PageHeader } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
-import { counted } from "@/lib/core/slurm/settings";
+import { counted } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Cluster" };

@@ -1,6 +1,7 @@
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
-import { type ClusterLimits, counted } from "@/lib/core/slurm/settings";
+import type { ClusterLimits } from "@/lib/core/slurm/settings";
+import { counted } from "@/lib/core/text/numbers";
 import type { ClusterChoice } from "@/lib/features/clusters/schemas";
 
 const STATES: Record<ClusterChoice["state"], [Tone, string]> = {

@@ -4,12 +4,7 @@ import { Breakdown } from "@/app/(portal)/admin/corpora/_components/breakdown";
 import { ChangeCleaning, DeleteCorpus } from "@/app/(portal)/admin/corpora/_components/corpus-dialogs";
 import { DocumentTable } from "@/app/(portal)/admin/corpora/_components/document-table";
 import { SearchForm } from "@/app/(portal)/admin/corpora/_components/search-form";
-import {
-  figure,
-  PROFILE_LABELS,
-  STATUS_LOOKS,
-  withQuery,
-} from "@/app/(portal)/admin/corpora/_components/wording";
+import { PROFILE_LABELS, STATUS_LOOKS, withQuery } from "@/app/(portal)/admin/corpora/_components/wording";
 import { reserveHref } from "@/app/(portal)/tasks/build/_components/links";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
@@ -20,8 +15,8 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { LinkTabs } from "@/components/ui/tabs";
 import { STATUSES } from "@/lib/core/corpus/document";
+import { counted, figure } from "@/lib/core/text/numbers";
 import { DOCUMENT_FILTERS } from "@/lib/features/corpus/schemas";
-import { counted } from "@/lib/features/datasets/schemas";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Corpus" };

@@ -1,7 +1,7 @@
 import { Card } from "@/components/ui/card";
 import { PlainTable } from "@/components/ui/plain-table";
+import { figure } from "@/lib/core/text/numbers";
 import type { CorpusDetails } from "@/lib/features/corpus/schemas";
-import { figure } from "./wording";
 
 const percent = (share: number) => (share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 

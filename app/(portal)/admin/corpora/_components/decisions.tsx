@@ -3,8 +3,8 @@
 import { ActionButton } from "@/components/ui/action-button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import type { DocumentStatus } from "@/lib/core/corpus/document";
+import { counted } from "@/lib/core/text/numbers";
 import type { DocumentSummary } from "@/lib/features/corpus/schemas";
-import { counted } from "@/lib/features/datasets/schemas";
 import { decide } from "../actions";
 
 interface DecisionsProps {

@@ -4,9 +4,10 @@ import Link from "next/link";
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { PlainTable } from "@/components/ui/plain-table";
+import { figure } from "@/lib/core/text/numbers";
 import { citation, type DocumentSummary, pageRanges } from "@/lib/features/corpus/schemas";
 import { Decisions } from "./decisions";
-import { figure, STATUS_LOOKS } from "./wording";
+import { STATUS_LOOKS } from "./wording";
 
 export function DocumentTable({ corpusId, documents }: { corpusId: string; documents: DocumentSummary[] }) {
   const [ticked, setTicked] = useState<number[]>([]);

@@ -1,7 +1,7 @@
 import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import { formatDuration } from "@/lib/core/jobs/progress";
-import { figure } from "@/lib/core/synthesis/report";
+import { figure } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 import { SetView } from "./_components/set-view";
 

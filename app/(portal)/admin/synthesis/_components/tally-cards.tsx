@@ -1,7 +1,8 @@
 import { Card } from "@/components/ui/card";
 import { PlainTable } from "@/components/ui/plain-table";
 import { REASONS, rankReasons, type Tally } from "@/lib/core/synthesis/outcomes";
-import { acceptanceTable, figure } from "@/lib/core/synthesis/report";
+import { acceptanceTable } from "@/lib/core/synthesis/report";
+import { figure } from "@/lib/core/text/numbers";
 
 export function TallyCards({ tally }: { tally: Tally }) {
   const { head, rows } = acceptanceTable(tally);

@@ -2,11 +2,11 @@ import { Boxes } from "lucide-react";
 import { useState } from "react";
 import { ModelPicker } from "@/app/(portal)/chat/_components/model-picker";
 import { addModels, removeModel } from "@/app/(portal)/chat/actions";
-import { count } from "@/components/scores/set-up";
 import { ActionButton } from "@/components/ui/action-button";
 import { DialogButton } from "@/components/ui/dialog";
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { ConversationView } from "@/lib/core/chat/conversation";
+import { counted } from "@/lib/core/text/numbers";
 
 import { RefusalNotice } from "./refusal-notice";
 
@@ -28,7 +28,7 @@ export function ModelsDialog({ id, blind, columns }: Pick<ConversationView, "id"
   const present = columns.filter(({ removed }) => !removed);
   return (
     <DialogButton
-      label={count(present.length, "model")}
+      label={counted(present.length, "model")}
       title="Models in this conversation"
       description={
         blind

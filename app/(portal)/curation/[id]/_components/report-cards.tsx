@@ -4,7 +4,8 @@ import { PlainTable } from "@/components/ui/plain-table";
 import { removalLines } from "@/lib/core/curation/recipe";
 import { writeSeedTopics } from "@/lib/core/curation/seed-topics";
 import { byLabel, sum } from "@/lib/core/curation/selection";
-import { type Curation, describeChoice, figure, percent, type Report } from "@/lib/features/curation/schemas";
+import { figure, percent } from "@/lib/core/text/numbers";
+import { type Curation, describeChoice, type Report } from "@/lib/features/curation/schemas";
 
 interface ReportProps {
   curation: Curation;

@@ -8,7 +8,8 @@ import { Card } from "@/components/ui/card";
 import { Form, SubmitButton } from "@/components/ui/form";
 import { PlainTable } from "@/components/ui/plain-table";
 import { compareChoices, sum } from "@/lib/core/curation/selection";
-import { type Curation, describeChoice, figure, type Report } from "@/lib/features/curation/schemas";
+import { figure } from "@/lib/core/text/numbers";
+import { type Curation, describeChoice, type Report } from "@/lib/features/curation/schemas";
 
 /** Shows how far each rule is from the true mix at the size typed, and makes another selection. */
 export function SelectAgain({ curation, report }: { curation: Curation; report: Report }) {

@@ -1,6 +1,7 @@
 import { Card } from "@/components/ui/card";
 import { sum } from "@/lib/core/curation/selection";
-import { figure, type Report } from "@/lib/features/curation/schemas";
+import { figure } from "@/lib/core/text/numbers";
+import type { Report } from "@/lib/features/curation/schemas";
 
 const [WIDTH, HEIGHT] = [520, 400];
 /** The part of the map that the circles of one kind cover together. */

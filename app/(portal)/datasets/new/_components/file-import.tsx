@@ -9,7 +9,7 @@ import { CheckboxField, FieldGroup, SelectField, TextField } from "@/components/
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { BankFormat } from "@/lib/core/banks/options";
 import { describeProgress } from "@/lib/core/jobs/progress";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
 import type { ImportPreview } from "@/lib/features/imports/schemas";
 import { DestinationFields, type ImportProps } from "./destination-fields";
 import { FileDrop } from "./file-drop";

@@ -1,5 +1,5 @@
 import { Callout } from "@/components/ui/callout";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
 import { describeSkipped, type ImportResult } from "@/lib/features/imports/schemas";
 
 /** What was concluded about a file, and each row of it that cannot be used. */

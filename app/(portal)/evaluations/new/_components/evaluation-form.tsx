@@ -5,13 +5,13 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { startEvaluation } from "@/app/(portal)/evaluations/actions";
 import { AskForClearance } from "@/app/(portal)/models/_components/ask-for-clearance";
-import { count } from "@/components/scores/set-up";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { Checklist } from "@/components/ui/checklist";
 import { SelectField } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { ActionError } from "@/lib/core/action-result";
+import { counted } from "@/lib/core/text/numbers";
 import type { EvaluationSettings } from "@/lib/features/evaluations/schemas";
 import type { ModelSummary, UnclearedServer } from "@/lib/features/models/schemas";
 import type { TaskSummary } from "@/lib/features/tasks/schemas";
@@ -105,8 +105,8 @@ export function EvaluationForm({ models, tasks, corpora, initial }: EvaluationFo
         <div className="sticky bottom-(--banner) z-10 -mx-1 flex items-center gap-4 border-t bg-page px-1 py-3">
           <SubmitButton icon={<Play />}>Start evaluation</SubmitButton>
           <span className="text-muted">
-            {count(chosen.models.length, "model")} on {count(chosen.tasks.length, "task")},{" "}
-            {settings.limit ? `up to ${count(settings.limit, "question")} each` : "all questions"}
+            {counted(chosen.models.length, "model")} on {counted(chosen.tasks.length, "task")},{" "}
+            {settings.limit ? `up to ${counted(settings.limit, "question")} each` : "all questions"}
           </span>
         </div>
       </Form>

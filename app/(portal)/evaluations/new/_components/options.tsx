@@ -1,9 +1,9 @@
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { GeneratedBadge } from "@/components/scores/generated-badge";
-import { count } from "@/components/scores/set-up";
 import { Badge } from "@/components/ui/badge";
 import type { ChecklistOption } from "@/components/ui/checklist";
 import { ModelKindMark } from "@/components/ui/model-kind-mark";
+import { counted } from "@/lib/core/text/numbers";
 import type { ModelSummary } from "@/lib/features/models/schemas";
 import type { TaskSummary } from "@/lib/features/tasks/schemas";
 
@@ -32,7 +32,7 @@ function obstacleOf({ mayRun, data }: TaskSummary): string | undefined {
 
 function sizeOf({ kind, rows, data }: TaskSummary): string {
   if (kind === "group") return "Group";
-  if (rows !== null) return count(rows, "question");
+  if (rows !== null) return counted(rows, "question");
   return data === "hub" ? "Downloads on first use" : "";
 }
 

@@ -1,6 +1,6 @@
-import { count } from "@/components/scores/set-up";
 import { SelectField, TextField } from "@/components/ui/field";
 import { USUAL_PASSAGES } from "@/lib/core/harness/retrieval";
+import { counted } from "@/lib/core/text/numbers";
 
 export interface CorpusChoice {
   name: string;
@@ -19,7 +19,7 @@ export function RetrievalFields({ corpora, chosen }: { corpora: CorpusChoice[]; 
         <option value="">No corpus</option>
         {corpora.map(({ name, documents }) => (
           <option key={name} value={name}>
-            {name} ({count(documents, "document")})
+            {name} ({counted(documents, "document")})
           </option>
         ))}
       </SelectField>

@@ -4,13 +4,13 @@ import { Headline } from "@/components/scores/headline";
 import { IntervalBar } from "@/components/scores/interval-bar";
 import { ModelName } from "@/components/scores/model-name";
 import { Score } from "@/components/scores/score";
-import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { PlainTable } from "@/components/ui/plain-table";
 import { PrintButton } from "@/components/ui/print-button";
 import { Time } from "@/components/ui/time";
 import { formatScore, VERDICT_WORDING } from "@/lib/core/scoring/display";
+import { counted } from "@/lib/core/text/numbers";
 import { type BoardView, marksOfAverage, type Standings } from "@/lib/features/boards/schemas";
 import manifest from "@/package.json";
 import { Method } from "./method";
@@ -75,7 +75,7 @@ function Ranking({ standings: { tasks, rows, references } }: { standings: Standi
           ...averages.map(({ label, tasks }) => (
             <>
               {label}
-              <span className="block font-normal">{count(tasks.length, "task")}</span>
+              <span className="block font-normal">{counted(tasks.length, "task")}</span>
             </>
           )),
         ]}

@@ -2,10 +2,10 @@ import { describeColumn } from "@/app/(portal)/leaderboard/_components/describe-
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { IntervalBar } from "@/components/scores/interval-bar";
 import { ModelName } from "@/components/scores/model-name";
-import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { PlainTable } from "@/components/ui/plain-table";
 import { formatScore, isShare, metricLabel, VERDICT_WORDING } from "@/lib/core/scoring/display";
+import { counted } from "@/lib/core/text/numbers";
 import type { BoardCell, BoardTask, Standings } from "@/lib/features/boards/schemas";
 
 const UNSCORED = { incomplete: "Incomplete", elsewhere: "Run in another set-up", missing: "Not run" };
@@ -66,7 +66,7 @@ export function TaskSection({
     task.area,
     `${metricLabel(task.metric)}${task.higherIsBetter ? "" : ", lower is better"}`,
     describeColumn(task.column),
-    task.passages && count(task.passages, "passage"),
+    task.passages && counted(task.passages, "passage"),
   ];
   return (
     <Card

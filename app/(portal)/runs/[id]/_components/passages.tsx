@@ -1,12 +1,12 @@
-import { count } from "@/components/scores/set-up";
 import type { RetrievedPassage } from "@/lib/core/harness/retrieval";
+import { counted } from "@/lib/core/text/numbers";
 import { Fold } from "./fold";
 
 export function Passages({ passages }: { passages: RetrievedPassage[] }) {
   if (passages.length === 0)
     return <p className="py-1 text-muted text-xs">No passage matched this question.</p>;
   return (
-    <Fold label={`${count(passages.length, "passage")} retrieved`}>
+    <Fold label={`${counted(passages.length, "passage")} retrieved`}>
       <ol className="mb-2 space-y-3">
         {passages.map(({ source, text }, place) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a passage is its rank

@@ -14,7 +14,7 @@ import { Time } from "@/components/ui/time";
 import { FORMS } from "@/lib/core/task-building/forms";
 import { explainShortfall } from "@/lib/core/task-building/report";
 import { listSome } from "@/lib/core/text/lists";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
 import type { BuildDetail } from "@/lib/features/task-building/schemas";
 import { api } from "@/lib/web/api";
 

@@ -13,7 +13,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { useJobEvents } from "@/components/ui/use-job-events";
 import { isLive } from "@/lib/core/jobs/progress";
 import { countIn } from "@/lib/core/synthesis/outcomes";
-import { figure } from "@/lib/core/synthesis/report";
+import { figure } from "@/lib/core/text/numbers";
 import type { SynthesisSummary } from "@/lib/features/synthesis/schemas";
 
 const PAGES = "/admin/synthesis";

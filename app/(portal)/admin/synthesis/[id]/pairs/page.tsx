@@ -8,7 +8,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { CATEGORY_LABELS, type Category } from "@/lib/core/synthesis/categories";
 import { countIn, PAIR_STATES, type PairState, STATE_NAMES } from "@/lib/core/synthesis/outcomes";
-import { figure } from "@/lib/core/synthesis/report";
+import { figure } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Review pairs" };

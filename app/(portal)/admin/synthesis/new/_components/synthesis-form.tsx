@@ -8,7 +8,7 @@ import { Card } from "@/components/ui/card";
 import { CheckboxField, FieldGroup, SelectField, TextField } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { Category } from "@/lib/core/synthesis/categories";
-import { figure } from "@/lib/core/synthesis/report";
+import { figure } from "@/lib/core/text/numbers";
 import type { CorpusChoices, SynthesisDetail, TrialRequest } from "@/lib/features/synthesis/schemas";
 import { PROMPT_NAMES, RecipeFields } from "./recipe-fields";
 import { Trial } from "./trial";

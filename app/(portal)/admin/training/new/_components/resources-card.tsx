@@ -2,8 +2,8 @@
 
 import { Card } from "@/components/ui/card";
 import { SelectField, TextField } from "@/components/ui/field";
+import { counted } from "@/lib/core/text/numbers";
 import type { ClusterChoice } from "@/lib/features/clusters/schemas";
-import { counted } from "@/lib/features/datasets/schemas";
 import { bindFields, optionsOf, type Part } from "./bind-fields";
 import type { Draft } from "./draft";
 

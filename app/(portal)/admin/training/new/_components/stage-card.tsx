@@ -7,7 +7,7 @@ import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import { CheckboxField, SelectField, TextAreaField, TextField } from "@/components/ui/field";
 import { METHOD_LABELS, STAGE_LABELS, type StageData } from "@/lib/core/recipes/recipe";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
 import { DATA_KINDS, type DataChoice } from "@/lib/features/recipes/schemas";
 import { bindFields, optionsOf, type Part } from "./bind-fields";
 import { DataCheck } from "./data-check";

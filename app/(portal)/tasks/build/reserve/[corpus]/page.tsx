@@ -1,5 +1,5 @@
 import { SearchForm } from "@/app/(portal)/admin/corpora/_components/search-form";
-import { figure, withQuery } from "@/app/(portal)/admin/corpora/_components/wording";
+import { withQuery } from "@/app/(portal)/admin/corpora/_components/wording";
 import { BUILDS, reserveHref } from "@/app/(portal)/tasks/build/_components/links";
 import { Reserve, ReserveTenth, Unreserve } from "@/app/(portal)/tasks/build/_components/reserve-buttons";
 import { Badge } from "@/components/ui/badge";
@@ -9,7 +9,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { PlainTable } from "@/components/ui/plain-table";
 import { can } from "@/lib/core/access/actor";
-import { counted } from "@/lib/features/datasets/schemas";
+import { counted, figure } from "@/lib/core/text/numbers";
 import { api, currentUser } from "@/lib/web/api";
 
 export const metadata = { title: "Reserved documents" };

@@ -1,12 +1,7 @@
 import { Download } from "lucide-react";
 import { BlockList } from "@/app/(portal)/admin/corpora/_components/block-list";
 import { Decisions } from "@/app/(portal)/admin/corpora/_components/decisions";
-import {
-  figure,
-  REMOVAL_LABELS,
-  STATUS_LOOKS,
-  withQuery,
-} from "@/app/(portal)/admin/corpora/_components/wording";
+import { REMOVAL_LABELS, STATUS_LOOKS, withQuery } from "@/app/(portal)/admin/corpora/_components/wording";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -16,6 +11,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { LinkTabs } from "@/components/ui/tabs";
 import { REMOVAL_REASONS } from "@/lib/core/corpus/document";
+import { figure } from "@/lib/core/text/numbers";
 import { BLOCKS_PER_VIEW, citation, pageRanges } from "@/lib/features/corpus/schemas";
 import { api } from "@/lib/web/api";
 
