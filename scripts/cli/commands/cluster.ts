@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { messageOf, Refusal } from "@/lib/core/errors";
 import type { ClusterInput, ClusterSummary } from "@/lib/features/clusters/schemas";
 import type { Api } from "@/lib/router";
+import { examples } from "@/scripts/cli/examples";
 import { printJson, printTable, say } from "@/scripts/cli/output";
 import { type Session, withApi } from "@/scripts/cli/session";
 
@@ -109,7 +110,10 @@ async function remove(api: Api, name: string) {
 }
 
 export function addClusterCommands(program: Command): void {
-  const cluster = program.command("cluster").description("register Slurm clusters, and serve models there");
+  const cluster = program
+    .command("cluster")
+    .description("register Slurm clusters, and serve models there")
+    .addHelpText("after", examples("cluster list"));
   const command = (usage: string, description: string, example: string) =>
     cluster
       .command(usage)

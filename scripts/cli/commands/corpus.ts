@@ -1,11 +1,15 @@
 import { type Command, Option } from "commander";
 import { PROFILES } from "@/lib/core/corpus/document";
+import { examples } from "@/scripts/cli/examples";
 import { wholeNumber } from "@/scripts/cli/flags";
 
 const load = () => import("@/scripts/cli/corpora");
 
 export function addCorpusCommands(program: Command): void {
-  const corpus = program.command("corpus").description("build, search and export corpora of publications");
+  const corpus = program
+    .command("corpus")
+    .description("build, search and export corpora of publications")
+    .addHelpText("after", examples("corpus add publications/ --name doctrine"));
   corpus
     .command("add")
     .description("read new and changed documents into a corpus, which is made if need be")
@@ -23,17 +27,20 @@ export function addCorpusCommands(program: Command): void {
   corpus
     .command("export")
     .description("print the ready documents as JSON Lines")
+    .addHelpText("after", examples("corpus export doctrine > doctrine.jsonl"))
     .argument("<name>")
     .action(async (name) => (await load()).exportCorpus(name));
   corpus
     .command("list")
     .description("list the corpora, or the documents of one")
+    .addHelpText("after", examples("corpus list doctrine"))
     .argument("[name]")
     .option("--json", "print the list as JSON")
     .action(async (name, flags) => (await load())[name ? "listDocuments" : "listCorpora"](flags, name));
   corpus
     .command("search")
     .description("find the passages that best match some words or a question")
+    .addHelpText("after", examples("corpus search doctrine hand receipt --limit 3"))
     .argument("<name>")
     .argument("<words...>")
     .option("--limit <n>", "the most passages to show", wholeNumber(1), 5)
@@ -48,6 +55,7 @@ export function addCorpusCommands(program: Command): void {
     corpus
       .command(decision)
       .description(description)
+      .addHelpText("after", examples(`corpus ${decision} doctrine fm-3-0.pdf`))
       .argument("<name>")
       .argument("<files...>", "as `corpus list NAME` names them")
       .action(async (name, files) => (await load()).decide(name, files, decision as keyof typeof decisions));
@@ -67,6 +75,7 @@ export function addCorpusCommands(program: Command): void {
   corpus
     .command("allow-site")
     .description("let corpora fetch documents from a site (administrators)")
+    .addHelpText("after", examples("corpus allow-site https://example.org"))
     .argument("<site>", "such as https://example.org")
     .action(async (site) => (await load()).allowSite(site));
 }

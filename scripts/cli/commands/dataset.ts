@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { examples } from "@/scripts/cli/examples";
 import { wholeNumber } from "@/scripts/cli/flags";
 
 const load = () => import("@/scripts/cli/datasets");
@@ -52,11 +53,13 @@ function addImport(dataset: Command): void {
 export function addDatasetCommands(program: Command): void {
   const dataset = program
     .command("dataset")
-    .description("import, export and list datasets and question banks");
+    .description("import, export and list datasets and question banks")
+    .addHelpText("after", examples("dataset import midterm.xlsx --name ms200"));
   addImport(dataset);
   dataset
     .command("export")
     .description("print a dataset as JSON Lines")
+    .addHelpText("after", examples("dataset export ms200 --split test > ms200.jsonl"))
     .argument("<name>")
     .option(
       "--split <name>",
@@ -67,11 +70,13 @@ export function addDatasetCommands(program: Command): void {
   dataset
     .command("list")
     .description("list the datasets")
+    .addHelpText("after", examples("dataset list"))
     .option("--json", "print the list as JSON")
     .action(async (flags) => (await load()).listDatasets(flags));
   dataset
     .command("hand-over")
     .description("make another evaluator a dataset's owner")
+    .addHelpText("after", examples("dataset hand-over ms200 --to name@example.mil"))
     .argument("<name>")
     .requiredOption("--to <email>", "the new owner")
     .action(async (name, flags) => (await load()).handOver(name, flags));

@@ -5,6 +5,7 @@ import { Refusal } from "@/lib/core/errors";
 import { describeProfile } from "@/lib/core/inference/describe-profile";
 import type { ModelSummary } from "@/lib/features/models/schemas";
 import type { Api } from "@/lib/router";
+import { examples } from "@/scripts/cli/examples";
 import { repeated } from "@/scripts/cli/flags";
 import { plain, printJson, printTable } from "@/scripts/cli/output";
 import { type Session, withApi } from "@/scripts/cli/session";
@@ -69,7 +70,10 @@ async function list(api: Api, { json }: Flags) {
 }
 
 export function addModelCommands(program: Command): void {
-  const command = program.command("model").description("add, list and probe models");
+  const command = program
+    .command("model")
+    .description("add, list and probe models")
+    .addHelpText("after", examples("model add llama-3-8b --url http://gpu-1:8000"));
 
   command
     .command("add <model>")

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { Refusal } from "@/lib/core/errors";
 import type { ServerSummary } from "@/lib/features/models/schemas";
 import type { Api } from "@/lib/router";
+import { examples } from "@/scripts/cli/examples";
 import { printJson, printTable, say } from "@/scripts/cli/output";
 import { withApi } from "@/scripts/cli/session";
 
@@ -53,7 +54,10 @@ async function clear(api: Api, typed: string, { json, withdraw }: Flags) {
 }
 
 export function addServerCommands(program: Command): void {
-  const server = program.command("server").description("register, list and clear model servers");
+  const server = program
+    .command("server")
+    .description("register, list and clear model servers")
+    .addHelpText("after", examples("server add http://gpu-1:8000"));
 
   server
     .command("add <url>")

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { CATEGORIES } from "@/lib/core/synthesis/categories";
 import { PRESET_NAMES } from "@/lib/core/synthesis/presets";
+import { examples } from "@/scripts/cli/examples";
 import { repeated, wholeNumber } from "@/scripts/cli/flags";
 
 const load = () => import("@/scripts/cli/synthesize");
@@ -45,19 +46,25 @@ export function addSynthesisCommands(program: Command): void {
     )
     .action(async (corpus, flags) => (await load()).synthesize(corpus, flags));
 
-  const pairs = program.command("pairs").description("list and export sets of synthetic pairs");
+  const pairs = program
+    .command("pairs")
+    .description("list and export sets of synthetic pairs")
+    .addHelpText("after", examples("pairs list"));
   pairs
     .command("list")
     .description("list the sets")
+    .addHelpText("after", examples("pairs list --json"))
     .option("--json", "print them as JSON")
     .action(async (flags) => (await load()).listSets(flags));
   pairs
     .command("export <name>")
     .description("print a set's accepted pairs as JSON Lines")
+    .addHelpText("after", examples("pairs export doctrine-qa > pairs.jsonl"))
     .action(async (name) => (await load()).exportSet(name));
   pairs
     .command("prompts")
     .description("print a preset's prompts as YAML, to edit for --prompts")
+    .addHelpText("after", examples("pairs prompts > prompts.yml"))
     .addOption(preset())
     .action(async (flags) => (await import("@/scripts/cli/prompt-file")).printPrompts(flags.preset));
 }

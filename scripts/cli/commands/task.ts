@@ -1,19 +1,25 @@
 import { type Command, Option } from "commander";
 import { FORM_NAMES } from "@/lib/core/task-building/forms";
+import { examples } from "@/scripts/cli/examples";
 import { repeated, wholeNumber } from "@/scripts/cli/flags";
 
 const actions = () => import("@/scripts/cli/task-actions");
 
 export function addTaskCommands(program: Command): void {
-  const task = program.command("task").description("list, add, build, export and delete tasks");
+  const task = program
+    .command("task")
+    .description("list, add, build, export and delete tasks")
+    .addHelpText("after", examples("task show doctrine-sample"));
   task
     .command("list")
     .description("list the shipped and stored tasks, and what each needs")
+    .addHelpText("after", examples("task list"))
     .option("--json", "print the result as JSON")
     .action(async (flags) => (await actions()).listTasks(flags));
   task
     .command("show <name>")
     .description("print a task's YAML, its versions and its first prompt")
+    .addHelpText("after", examples("task show doctrine-sample"))
     .option("--json", "print the result as JSON")
     .action(async (name, flags) => (await actions()).showTask(name, flags));
   task
@@ -58,12 +64,14 @@ export function addTaskCommands(program: Command): void {
   task
     .command("export <name> <folder>")
     .description("write a task and its data as files that lm-evaluation-harness runs")
+    .addHelpText("after", examples("task export doctrine-sample exported/ --shots 0"))
     .option("--shots <n>", "the number of examples, instead of the task's own", wholeNumber(0))
     .option("--json", "print the result as JSON")
     .action(async (name, folder, flags) => (await actions()).exportTask(name, folder, flags));
   task
     .command("delete <name>")
     .description("delete a stored task; its results and its data stay")
+    .addHelpText("after", examples("task delete land-navigation"))
     .option("--json", "print the result as JSON")
     .action(async (name, flags) => (await actions()).deleteTask(name, flags));
 }

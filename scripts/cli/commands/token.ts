@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Role } from "@/lib/core/access/permissions";
+import { examples } from "@/scripts/cli/examples";
 import { wholeNumber } from "@/scripts/cli/flags";
 import { printJson } from "@/scripts/cli/output";
 import { withApi } from "@/scripts/cli/session";
@@ -16,6 +17,7 @@ export function addTokenCommands(program: Command): void {
   program
     .command("token")
     .description("make API tokens")
+    .addHelpText("after", examples("token create name@example.mil --days 30"))
     .command("create <email>")
     .description("make an API token for a user, and print it")
     .option("--name <name>", "what will use it", "command line")

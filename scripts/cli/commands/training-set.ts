@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { FORMATS } from "@/lib/core/training-data/formats";
 import type { Source } from "@/lib/core/training-data/recipe";
+import { examples } from "@/scripts/cli/examples";
 import { wholeNumber } from "@/scripts/cli/flags";
 
 const load = () => import("@/scripts/cli/training-sets");
@@ -53,10 +54,12 @@ function addBuild(group: Command): void {
 export function addTrainingSetCommands(program: Command): void {
   const group = program
     .command("training-set")
-    .description("import training data, and build and export sets");
+    .description("import training data, and build and export sets")
+    .addHelpText("after", examples("training-set build --name v3 --pairs doctrine-qa"));
   group
     .command("import")
     .description("store Alpaca, ShareGPT, messages, preference or text rows as a source")
+    .addHelpText("after", examples("training-set import alpaca.json --name alpaca"))
     .argument("<path>", "a file, folder or zip, or a Hugging Face name")
     .requiredOption("--name <name>", "the name that --dataset takes")
     .option("--subset <name>", "the subset, where there are several")
@@ -65,6 +68,7 @@ export function addTrainingSetCommands(program: Command): void {
   group
     .command("export")
     .description("print one split, for Axolotl or as Parquet")
+    .addHelpText("after", examples("training-set export v3 --split validation > validation.jsonl"))
     .argument("<name>")
     .addOption(
       new Option("--format <name>", "by default, the Axolotl format of the set's kind").choices(FORMATS),
@@ -74,17 +78,20 @@ export function addTrainingSetCommands(program: Command): void {
   group
     .command("show")
     .description("print a set's report")
+    .addHelpText("after", examples("training-set show v3"))
     .argument("<name>")
     .option("--json", "print it as JSON")
     .action(async (name, flags) => (await load()).showSet(name, flags));
   group
     .command("list")
     .description("list the sets")
+    .addHelpText("after", examples("training-set list"))
     .option("--json", "print the list as JSON")
     .action(async (flags) => (await load()).listSets(flags));
   group
     .command("delete")
     .description("delete a set, and keep its sources")
+    .addHelpText("after", examples("training-set delete v3"))
     .argument("<name>")
     .action(async (name) => (await load()).deleteSet(name));
 }

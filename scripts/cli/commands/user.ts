@@ -3,6 +3,7 @@ import { ROLES, type Role } from "@/lib/core/access/permissions";
 import { Refusal } from "@/lib/core/errors";
 import type { Account } from "@/lib/features/accounts/schemas";
 import type { Api } from "@/lib/router";
+import { examples } from "@/scripts/cli/examples";
 import { printJson, printTable, say } from "@/scripts/cli/output";
 import { withApi } from "@/scripts/cli/session";
 
@@ -39,10 +40,14 @@ export function addUserCommands(program: Command): void {
     .command("user")
     .description("add and manage the portal's users")
     .addHelpText("after", "\nExample:\n  milbench user add name@example.mil --role evaluator --role admin");
-  const command = (name: string, description: string) =>
-    group.command(name).description(description).option("--json", "print the result as JSON");
+  const command = (name: string, description: string, flags = "") =>
+    group
+      .command(name)
+      .description(description)
+      .addHelpText("after", examples(`user ${name.replace("<email>", "name@example.mil")}${flags}`))
+      .option("--json", "print the result as JSON");
 
-  command("add <email>", "add a user, and print their one-time link")
+  command("add <email>", "add a user, and print their one-time link", " --role evaluator")
     .requiredOption(...ROLE_FLAG, moreRoles)
     .option("--name <name>", "the name that the portal shows")
     .action(async (email: string, flags: Flags & { role: Role[]; name?: string }) =>
@@ -67,7 +72,7 @@ export function addUserCommands(program: Command): void {
     );
   });
 
-  command("roles <email>", "replace a user's roles")
+  command("roles <email>", "replace a user's roles", " --role evaluator --role trainer")
     .requiredOption(...ROLE_FLAG, moreRoles)
     .action(async (email: string, flags: Flags & { role: Role[] }) =>
       report(
