@@ -1,18 +1,13 @@
-import { SearchX } from "lucide-react";
-import { ButtonLink } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
+import { PageNotFound } from "@/components/ui/page-not-found";
+import PublicLayout from "./(public)/layout";
 
+export const metadata = { title: "Page not found" };
+
+/** An address that matches no route gets no group's layout, and so would lack the banner. */
 export default function NotFound() {
   return (
-    <div className="mx-auto max-w-xl px-4 py-24">
-      <EmptyState
-        icon={<SearchX />}
-        title="Page not found"
-        heading="h1"
-        action={<ButtonLink href="/">Go to the home page</ButtonLink>}
-      >
-        Nothing is at this address, or it has not been shared with you.
-      </EmptyState>
-    </div>
+    <PublicLayout>
+      <PageNotFound />
+    </PublicLayout>
   );
 }

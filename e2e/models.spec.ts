@@ -129,6 +129,7 @@ test("an evaluator proposes a server and asks for clearance, and one click grant
 
   await admin.goto("/servers");
   await press(rowOf(admin, proposed), "Withdraw clearance");
+  await press(admin, "Withdraw it");
   await expect(rowOf(admin, proposed)).toContainText("Not cleared");
 });
 

@@ -83,6 +83,7 @@ const ALLOWED = {
   "clusters.withdrawClearance": "admin",
   "comparisons.compare": "evaluator trainer",
   "comparisons.questions": "evaluator trainer",
+  "corpora.cancel": "trainer",
   "corpora.create": "trainer",
   "corpora.decide": "trainer",
   "corpora.document": "trainer",

@@ -5,6 +5,7 @@ import { can } from "@/lib/core/access/actor";
 import type { Permission } from "@/lib/core/access/permissions";
 import { api, currentUser } from "@/lib/web/api";
 import { nextSteps } from "./_components/next-steps";
+import { readSituation } from "./_components/situation";
 import { boardStep, StepCards } from "./_components/step-cards";
 import { EvaluationsTable } from "./evaluations/_components/evaluations-table";
 import { NewEvaluationButton } from "./evaluations/_components/new-evaluation-button";
@@ -18,13 +19,13 @@ const RECENT = 6;
 export default async function HomePage() {
   const user = await currentUser();
   const may = (permission: Permission) => can(user, permission);
-  const [recent, models, boards] = await Promise.all([
+  const [recent, situation] = await Promise.all([
     may("evaluations:run") ? api.evaluations.list({ limit: RECENT }) : null,
-    may("models:view") ? api.models.list() : [],
-    may("boards:view") ? api.boards.list() : [],
+    readSituation(may),
   ]);
+  const { models, boards } = situation;
   const evaluations = recent?.evaluations ?? [];
-  const steps = nextSteps({ may, models, boards, evaluated: evaluations.length > 0 });
+  const steps = nextSteps({ ...situation, may, evaluated: evaluations.length > 0 });
   return (
     <>
       <PageHeader

@@ -15,6 +15,8 @@ export interface SidebarProps {
   signOut: () => void | Promise<void>;
 }
 
+const MENU_BUTTON = "menu-button";
+
 const ITEM =
   "flex w-full items-center gap-3 rounded-lg px-3 py-2 font-medium lg:py-1.5 hover:bg-subtle aria-[current]:bg-brand-soft aria-[current]:text-brand-strong";
 
@@ -30,12 +32,21 @@ export function Sidebar({ user, signOut }: SidebarProps) {
     "aria-current": isCurrent(entry, pathname) ? ("page" as const) : undefined,
   });
   return (
-    <header className="flex shrink-0 flex-col border-b bg-surface lg:sticky lg:top-(--banner) lg:h-[calc(100dvh-2*var(--banner))] lg:w-56 lg:border-r lg:border-b-0 print:hidden">
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears Escape from the controls inside it
+    <header
+      onKeyDown={({ key }) => {
+        if (key !== "Escape" || !open) return;
+        setOpen(false);
+        document.getElementById(MENU_BUTTON)?.focus();
+      }}
+      className="flex shrink-0 flex-col border-b bg-surface lg:sticky lg:top-(--banner) lg:h-[calc(100dvh-2*var(--banner))] lg:w-56 lg:border-r lg:border-b-0 print:hidden"
+    >
       <div className="flex h-16 shrink-0 items-center justify-between px-5">
         <Link href="/" prefetch={false} className="flex">
           <Logo />
         </Link>
         <Button
+          id={MENU_BUTTON}
           variant="secondary"
           className="lg:hidden"
           icon={open ? <X /> : <Menu />}

@@ -7,15 +7,17 @@ import {
   tableFeatures,
   useTable,
 } from "@tanstack/react-table";
-import { Table, TableBody, TableCell, TableHead, TableHeaderCell, TableRow } from "@tremor/react";
-import { ArrowDown, ArrowUp, ChevronsUpDown } from "lucide-react";
+import { TableBody, TableCell, TableHead, TableHeaderCell, TableRow } from "@tremor/react";
 import { type ReactNode, useMemo } from "react";
+import { compareValues } from "@/lib/core/listing";
+import { ColumnHeader, DIRECTIONS, SORTER } from "./sorting";
+import { TableScroller } from "./table-scroller";
 
 export interface Column<Row> {
   id: string;
   header: ReactNode;
   cell: (row: Row) => ReactNode;
-  /** Makes the column sortable. Rows without a value come last in either direction. */
+  /** Sorts a table that is shown whole; in a List, the server sorts by `id`. Rows without a value come last in either direction. */
   sortValue?: (row: Row) => string | number | null | undefined;
   align?: "right";
   className?: string;
@@ -37,17 +39,6 @@ interface DataTableProps<Row> {
 }
 
 const features = tableFeatures({ rowSortingFeature, sortedRowModel: createSortedRowModel() });
-const collator = new Intl.Collator("en", { numeric: true });
-
-function compare(a: unknown, b: unknown): number {
-  return typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b));
-}
-
-const DIRECTIONS = {
-  asc: { name: "ascending", icon: <ArrowUp className="size-3.5" /> },
-  desc: { name: "descending", icon: <ArrowDown className="size-3.5" /> },
-  none: { name: undefined, icon: <ChevronsUpDown className="size-3.5 opacity-60 print:hidden" /> },
-} as const;
 
 /** Use it from a client component, since columns hold functions. It sits well in `<Card flush>`. */
 export function DataTable<Row extends RowData>({
@@ -72,7 +63,7 @@ export function DataTable<Row extends RowData>({
           sortDescFirst: rows.some((row) => typeof sortValue?.(row) === "number"),
           sortUndefined: "last" as const,
           sortFn: (a: { original: Row }, b: { original: Row }) =>
-            compare(sortValue?.(a.original), sortValue?.(b.original)),
+            compareValues(sortValue?.(a.original), sortValue?.(b.original)),
         })),
       [columns, rows],
     ),
@@ -85,51 +76,56 @@ export function DataTable<Row extends RowData>({
   const layout = ({ align, pinned }: Column<Row>) =>
     `px-3 first:pl-5 last:pr-5 ${align ? "text-right tabular-nums" : ""} ${pinned ? "sticky left-0 z-10 bg-surface bg-clip-padding print:static" : ""}`;
   return (
-    <Table aria-label={label} className="relative isolate rounded-lg print:overflow-visible">
-      <TableHead>
-        <TableRow className="border-b">
-          {columns.map((column) => {
-            const sorter = table.getColumn(column.id);
-            const direction = DIRECTIONS[sorter?.getIsSorted() || "none"];
-            const heading = column.sortValue ? (
-              <button
-                type="button"
-                onClick={sorter?.getToggleSortingHandler()}
-                className="inline-flex min-h-6 items-center gap-1 rounded hover:text-strong"
-              >
-                {column.header}
-                {direction.icon}
-              </button>
-            ) : (
-              <span className="inline-flex min-h-6 items-center">{column.header}</span>
-            );
-            return (
-              <TableHeaderCell
-                key={column.id}
-                scope="col"
-                aria-sort={direction.name}
-                className={`py-2.5 align-bottom text-muted text-xs aria-[sort]:text-strong ${layout(column)}`}
-              >
-                {column.wrapHeader ? column.wrapHeader(heading) : heading}
-              </TableHeaderCell>
-            );
-          })}
-        </TableRow>
-      </TableHead>
-      <TableBody>
-        {table.getRowModel().rows.map((row) => (
-          <TableRow key={row.id} className="break-inside-avoid">
-            {columns.map((column) => (
-              <TableCell
-                key={column.id}
-                className={`whitespace-normal py-3 ${layout(column)} ${column.className ?? ""}`}
-              >
-                {column.cell(row.original)}
-              </TableCell>
-            ))}
+    <TableScroller label={label}>
+      <table aria-label={label} className="w-full">
+        <TableHead>
+          <TableRow className="border-b">
+            {columns.map((column) => {
+              const look = `whitespace-nowrap py-2.5 align-bottom font-semibold text-muted text-xs ${column.align ? "" : "text-left"} ${layout(column)}`;
+              if (!column.sortValue && !column.wrapHeader)
+                return (
+                  <ColumnHeader key={column.id} column={column.id} className={look}>
+                    {column.header}
+                  </ColumnHeader>
+                );
+              const sorter = table.getColumn(column.id);
+              const direction = DIRECTIONS[sorter?.getIsSorted() || "none"];
+              const heading = column.sortValue ? (
+                <button type="button" onClick={sorter?.getToggleSortingHandler()} className={SORTER}>
+                  {column.header}
+                  {direction.icon}
+                </button>
+              ) : (
+                <span className="inline-flex min-h-6 items-center">{column.header}</span>
+              );
+              return (
+                <TableHeaderCell
+                  key={column.id}
+                  scope="col"
+                  aria-sort={direction.name}
+                  className={`aria-[sort]:text-strong ${look}`}
+                >
+                  {column.wrapHeader ? column.wrapHeader(heading) : heading}
+                </TableHeaderCell>
+              );
+            })}
           </TableRow>
-        ))}
-      </TableBody>
-    </Table>
+        </TableHead>
+        <TableBody>
+          {table.getRowModel().rows.map((row) => (
+            <TableRow key={row.id} className="break-inside-avoid">
+              {columns.map((column) => (
+                <TableCell
+                  key={column.id}
+                  className={`whitespace-normal py-3 ${layout(column)} ${column.className ?? ""}`}
+                >
+                  {column.cell(row.original)}
+                </TableCell>
+              ))}
+            </TableRow>
+          ))}
+        </TableBody>
+      </table>
+    </TableScroller>
   );
 }

@@ -1,7 +1,9 @@
 "use client";
 
 import { ProgressBar } from "@tremor/react";
-import { describeProgress, type JobProgress } from "@/lib/core/jobs/progress";
+import type { ActionResult } from "@/lib/core/action-result";
+import { describeProgress, isLive, type JobProgress } from "@/lib/core/jobs/progress";
+import { ActionButton } from "./action-button";
 import { Callout } from "./callout";
 import { StatusBadge } from "./status-badge";
 import { useJobEvents } from "./use-job-events";
@@ -40,8 +42,24 @@ export function JobProgressView({ progress, refusal, reconnecting }: JobProgress
   );
 }
 
-/** Follows an event route, such as `/api/v1/jobs/ID/events`. */
-export function LiveJobProgress({ url, onEnd }: { url: string; onEnd?: (progress: JobProgress) => void }) {
+interface LiveJobProgressProps {
+  /** An event route, such as `/api/v1/jobs/ID/events`. */
+  url: string;
+  onEnd?: (progress: JobProgress) => void;
+  /** Offered while the job lasts. */
+  cancel?: () => Promise<ActionResult<unknown>>;
+}
+
+export function LiveJobProgress({ url, onEnd, cancel }: LiveJobProgressProps) {
   const { event, refusal, reconnecting } = useJobEvents(url, ({ progress }) => onEnd?.(progress));
-  return <JobProgressView progress={event?.progress} refusal={refusal} reconnecting={reconnecting} />;
+  return (
+    <div className="space-y-2.5">
+      <JobProgressView progress={event?.progress} refusal={refusal} reconnecting={reconnecting} />
+      {cancel && event && !refusal && isLive(event.progress.status) && (
+        <ActionButton variant="secondary" size="sm" action={cancel}>
+          Cancel
+        </ActionButton>
+      )}
+    </div>
+  );
 }

@@ -1,8 +1,11 @@
 import type { ReactNode } from "react";
+import { ColumnHeader } from "./sorting";
+import { TableScroller } from "./table-scroller";
 
 interface PlainTableProps {
   /** Names the table for screen readers. */
   label: string;
+  /** In a List, a heading whose text is the name of a sort, in lower case, sorts. */
   head: ReactNode[];
   /** The first cell of a row is its header. */
   rows: { key: string; cells: ReactNode[] }[];
@@ -10,20 +13,23 @@ interface PlainTableProps {
   text?: boolean;
 }
 
-/** A table that does not sort, and so renders on the server and prints whole. It sits well in `<Card flush>`. */
+/** A table that renders on the server. It sits well in `<Card flush>`. */
 export function PlainTable({ label, head, rows, text }: PlainTableProps) {
   const cell = `px-3 py-2 first:pl-5 first:text-left last:pr-5 print:px-1.5 ${text ? "text-left" : "text-right tabular-nums"}`;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table
-    <section aria-label={label} tabIndex={0} className="relative overflow-x-auto print:overflow-visible">
+    <TableScroller label={label}>
       <table aria-label={label} className="w-full print:text-xs">
         <thead>
           <tr className="border-b text-muted text-xs">
             {head.map((heading, place) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a column is its place
-              <th key={place} scope="col" className={`align-bottom font-semibold ${cell}`}>
+              <ColumnHeader
+                // biome-ignore lint/suspicious/noArrayIndexKey: a column is its place
+                key={place}
+                column={typeof heading === "string" ? heading.toLowerCase() : ""}
+                className={`align-bottom font-semibold ${cell}`}
+              >
                 {heading}
-              </th>
+              </ColumnHeader>
             ))}
           </tr>
         </thead>
@@ -43,6 +49,6 @@ export function PlainTable({ label, head, rows, text }: PlainTableProps) {
           ))}
         </tbody>
       </table>
-    </section>
+    </TableScroller>
   );
 }

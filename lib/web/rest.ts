@@ -17,6 +17,11 @@ const PREFIX = "/api/v1";
 let handlers: Promise<ReturnType<typeof restHandlers>> | undefined;
 let description: ReturnType<typeof describeApi> | undefined;
 
+export function apiDescription() {
+  description ??= describeApi(router);
+  return description;
+}
+
 /** Runs before routing and before the body is read, so the signed-out learn nothing and cost little. */
 async function admit(request: Request): Promise<Identify> {
   const identify = tokenCaller(request.headers) ?? (await sessionCaller(request.headers));
@@ -42,8 +47,7 @@ function uploadOf({ headers, body }: Request): Upload {
 async function route(request: Request): Promise<Response> {
   const identify = await admit(request);
   if (request.method === "GET" && new URL(request.url).pathname === `${PREFIX}/openapi.json`) {
-    description ??= describeApi(router);
-    return Response.json(await description);
+    return Response.json(await apiDescription());
   }
   handlers ??= unlazyRouter(router).then(restHandlers);
   const context = { identify, upload: uploadOf(request) };

@@ -1,18 +1,30 @@
-import { Boxes, Database, FlaskConical, MessagesSquare, Server, Share2, Trophy, Users } from "lucide-react";
-import type { Permission } from "@/lib/core/access/permissions";
-import type { BoardSummary } from "@/lib/features/boards/schemas";
-import type { ModelSummary } from "@/lib/features/models/schemas";
+import {
+  Boxes,
+  Database,
+  Filter,
+  FlaskConical,
+  HardDrive,
+  ListChecks,
+  MessagesSquare,
+  Network,
+  Server,
+  Share2,
+  Trophy,
+  Users,
+} from "lucide-react";
+import type { Situation } from "./situation";
 import type { Step } from "./step-cards";
+import { trainingStep } from "./training-steps";
 
-interface Situation {
-  may: (permission: Permission) => boolean;
-  models: ModelSummary[];
-  boards: BoardSummary[];
-  evaluated: boolean;
-}
+/** Below this, evaluating a whole dataset is quick enough. */
+const ROWS_WORTH_CURATING = 1000;
 
 /** What this user can usefully do now, the most pressing first. */
-export function nextSteps({ may, models, boards, evaluated }: Situation): Step[] {
+export function nextSteps(situation: Situation): Step[] {
+  const { may, models, boards, users, clusters, datasets, corpora, evaluated } = situation;
+  const large = datasets.find(
+    ({ splits, may }) => may.questions && splits.some(({ rows }) => rows >= ROWS_WORTH_CURATING),
+  );
   const ready = models.some(({ evaluable }) => evaluable);
   const steps: (Step & { when: boolean })[] = [
     {
@@ -22,6 +34,7 @@ export function nextSteps({ may, models, boards, evaluated }: Situation): Step[]
       title: "Run your first evaluation",
       text: "Choose models and tasks, and check the exact prompt before it is sent.",
     },
+    { when: may("training:manage"), ...trainingStep(situation) },
     {
       when: may("boards:manage") && evaluated,
       href: "/leaderboard",
@@ -37,7 +50,14 @@ export function nextSteps({ may, models, boards, evaluated }: Situation): Step[]
       text: "Make a board that shows leaders the scores and never the questions.",
     },
     {
-      when: may("chat:all") && !may("evaluations:run"),
+      when: may("chat:all") && !may("servers:propose") && models.length === 0,
+      href: "/models",
+      icon: MessagesSquare,
+      title: "No model to chat with yet",
+      text: "Ask an administrator to add one.",
+    },
+    {
+      when: may("chat:all") && !may("evaluations:run") && models.length > 0,
       href: "/chat",
       icon: MessagesSquare,
       title: "Chat with models",
@@ -65,14 +85,42 @@ export function nextSteps({ may, models, boards, evaluated }: Situation): Step[]
       text: "Import a question bank. It stays close-hold unless you say otherwise.",
     },
     {
-      when: may("users:manage"),
+      when: may("tasks:manage") && corpora.length > 0,
+      href: "/tasks/build",
+      icon: ListChecks,
+      title: "Build tasks from a corpus",
+      text: "Turn your own publications into close-hold questions.",
+    },
+    {
+      when: large !== undefined,
+      href: `/curation/new?dataset=${large?.id}`,
+      icon: Filter,
+      title: `Curate ${large?.name}`,
+      text: "Cut it down to a small dataset that covers the same topics.",
+    },
+    {
+      when: may("users:manage") && users.length < 2,
       href: "/admin/users",
       icon: Users,
       title: "Invite your team",
       text: "Give each person a one-time link and the roles that they need.",
     },
     {
-      when: may("models:view") && !may("servers:propose"),
+      when: may("clusters:manage") && clusters.length === 0,
+      href: "/admin/clusters/new",
+      icon: Network,
+      title: "Register a cluster",
+      text: "Trainers need a Slurm cluster to fine-tune and serve models.",
+    },
+    {
+      when: may("settings:manage") && models.length > 0,
+      href: "/admin/storage",
+      icon: HardDrive,
+      title: "Watch the disk",
+      text: "See what takes up space, and give back what is free.",
+    },
+    {
+      when: may("models:view") && !may("servers:propose") && models.length > 0,
       href: "/models",
       icon: Boxes,
       title: "Browse the models",

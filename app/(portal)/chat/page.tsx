@@ -2,37 +2,22 @@ import Link from "next/link";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { Pager } from "@/components/ui/pager";
+import { List } from "@/components/ui/list";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/access/actor";
+import { type ListPageProps, readAddress } from "@/lib/core/listing";
 import { api, currentUser } from "@/lib/web/api";
 import { ChatHeader } from "./_components/chat-header";
 import { StartForm } from "./_components/start-form";
 
 export const metadata = { title: "Chat" };
 
-export default async function ChatPage({
-  searchParams,
-}: {
-  searchParams: Promise<{ text?: string; page?: string }>;
-}) {
-  const { text = "", page: asked = "1" } = await searchParams;
-  const page = Number(asked);
-  const [user, { conversations, more }] = await Promise.all([currentUser(), api.chat.list({ text, page })]);
-  const hrefOf = (number: number) => `/chat?${new URLSearchParams({ text, page: String(number) })}`;
-  const search = (
-    <form>
-      <input
-        type="search"
-        name="text"
-        aria-label="Search conversations"
-        placeholder="Search"
-        maxLength={500}
-        defaultValue={text}
-        className="control"
-      />
-    </form>
-  );
+export default async function ChatPage({ searchParams }: ListPageProps) {
+  const query = readAddress(await searchParams, []);
+  const [user, { conversations, more }] = await Promise.all([
+    currentUser(),
+    api.chat.list({ text: query.search, page: query.page }),
+  ]);
   return (
     <>
       <ChatHeader current="/chat" />
@@ -40,8 +25,8 @@ export default async function ChatPage({
         <Card title="New conversation">
           <StartForm offerBlind={can(user, "chat:vote")} />
         </Card>
-        <div className="min-w-0 space-y-4">
-          <Card title="Your conversations" actions={search} flush>
+        <List list={{ ...query, sorts: [], more }} of="conversations">
+          <Card title="Your conversations" flush>
             <ul className="divide-y">
               {conversations.map((one) => (
                 <li key={one.id}>
@@ -61,14 +46,13 @@ export default async function ChatPage({
             </ul>
             {conversations.length === 0 && (
               <p className="px-5 py-6 text-muted">
-                {text
+                {query.search
                   ? "No conversation of yours has these words."
                   : "None yet. Each is private until you share it."}
               </p>
             )}
           </Card>
-          <Pager previous={page > 1 ? hrefOf(page - 1) : null} next={more ? hrefOf(page + 1) : null} />
-        </div>
+        </List>
       </div>
     </>
   );

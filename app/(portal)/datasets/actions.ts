@@ -14,4 +14,3 @@ export const startPreview = asAction(api.imports.startPreview, { refresh: false 
 export const takePreview = asAction(api.imports.takePreview, { refresh: false });
 export const startImport = asAction(api.imports.start, { refresh: false });
 export const importResult = asAction(api.imports.result, { refresh: false });
-export const cancelJob = asAction(api.jobs.cancel, { refresh: false });

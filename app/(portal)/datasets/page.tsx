@@ -2,14 +2,24 @@ import { Database, Plus } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
+import { type ListPageProps, pageOf } from "@/lib/core/listing";
 import { api } from "@/lib/web/api";
 import { DatasetTable } from "./_components/dataset-table";
 
 export const metadata = { title: "Datasets" };
 
-export default async function DatasetsPage() {
-  const datasets = await api.datasets.list({});
+export default async function DatasetsPage({ searchParams }: ListPageProps) {
+  const { list, rows } = pageOf(await api.datasets.list({}), await searchParams, {
+    text: ({ name, owner, closeHold }) => [name, owner, closeHold ? "close-hold" : "public"],
+    sorts: {
+      "-updated": ({ updatedAt }) => updatedAt,
+      name: ({ name }) => name,
+      "-rows": ({ splits }) => splits.reduce((sum, { rows }) => sum + rows, 0),
+      owner: ({ owner }) => owner,
+    },
+  });
   return (
     <>
       <PageHeader
@@ -21,15 +31,20 @@ export default async function DatasetsPage() {
           </ButtonLink>
         }
       />
-      <Card flush>
-        {datasets.length > 0 ? (
-          <DatasetTable datasets={datasets} />
-        ) : (
+      <List
+        list={list}
+        of="datasets"
+        empty={
           <EmptyState icon={<Database />} title="No datasets yet">
             Import an exam to make a task of it, or bring data from a file or the Hugging Face Hub.
           </EmptyState>
-        )}
-      </Card>
+        }
+      >
+        <Card flush>
+          {" "}
+          <DatasetTable datasets={rows} />
+        </Card>
+      </List>
     </>
   );
 }

@@ -1,14 +1,25 @@
 import { Plus } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
+import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
 import { can } from "@/lib/core/access/actor";
+import { type ListPageProps, pageOf } from "@/lib/core/listing";
 import { api, currentUser } from "@/lib/web/api";
 import { Catalogue } from "./_components/catalogue";
 
 export const metadata = { title: "Tasks" };
 
-export default async function TasksPage() {
+export default async function TasksPage({ searchParams }: ListPageProps) {
   const manages = can(await currentUser(), "tasks:manage");
+  const { list, rows } = pageOf(await api.tasks.list(), await searchParams, {
+    text: ({ name, title, summary, tags }) => [name, title, summary, ...tags],
+    sorts: {
+      name: ({ name, title }) => title ?? name,
+      "-rows": ({ rows }) => rows,
+      data: ({ data }) => data,
+    },
+    last: ({ shipped }) => shipped,
+  });
   return (
     <>
       <PageHeader
@@ -30,7 +41,9 @@ export default async function TasksPage() {
           )
         }
       />
-      <Catalogue tasks={await api.tasks.list()} manages={manages} />
+      <List list={list} of="tasks">
+        <Catalogue tasks={rows} manages={manages} />
+      </List>
     </>
   );
 }

@@ -101,6 +101,23 @@ export const watch = operation("training:manage")
     return followJob(() => latestJob(context.actor, input.id), signal);
   });
 
+export const cancel = operation("training:manage")
+  .route({
+    method: "POST",
+    path: "/corpora/{id}/cancel",
+    summary: "Stop reading a corpus, keeping what has been read",
+  })
+  .input(byCorpus)
+  .output(z.object({ cancelled: z.boolean() }))
+  .handler(async ({ input, context: { actor } }) => {
+    const corpus = await findCorpus(actor, input.id);
+    return db().transaction(async (tx) => {
+      const cancelled = corpus.jobId !== null && (await cancelJob(tx, corpus.jobId));
+      if (cancelled) await recordAudit(tx, actor, { action: "corpus.cancel", object: corpus });
+      return { cancelled };
+    });
+  });
+
 export const remove = operation("training:manage")
   .route({ method: "DELETE", path: "/corpora/{id}", summary: "Delete a corpus with its files" })
   .input(byCorpus)

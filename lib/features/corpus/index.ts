@@ -1,4 +1,4 @@
-import { create, read, remove, watch } from "./change-corpus";
+import { cancel, create, read, remove, watch } from "./change-corpus";
 import { decide } from "./decide";
 import { get, list } from "./describe-corpus";
 import { reservable, reserve, reserved, unreserve } from "./reserve";
@@ -31,6 +31,7 @@ export const operations = {
   upload,
   read,
   watch,
+  cancel,
   documents,
   document,
   original,

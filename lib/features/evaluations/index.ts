@@ -1,7 +1,8 @@
 import { cancelEvaluation, resumeEvaluation, retryErrors } from "./control-evaluation";
 import { deleteEvaluation, deleteRun } from "./delete-evaluation";
+import { listEvaluations } from "./list-evaluations";
 import { previewEvaluation } from "./preview-evaluation";
-import { getEvaluation, listEvaluations, watchEvaluation } from "./read-evaluations";
+import { getEvaluation, watchEvaluation } from "./read-evaluations";
 import { listCorpora } from "./retrieval";
 import { startEvaluation } from "./start-evaluation";
 

@@ -1,5 +1,5 @@
 import { eventIterator } from "@orpc/server";
-import { and, desc, eq, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, ne, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { runs } from "@/db/schema/evaluations";
@@ -18,7 +18,8 @@ import { evaluationBrief, evaluationDetail } from "./schemas";
 
 export const byId = z.object({ id: z.uuid("An evaluation's id is a UUID.") });
 
-const evaluationsOf = (actor: Actor, where?: SQL) => and(eq(jobs.kind, EVALUATE), mayFollow(actor), where);
+export const evaluationsOf = (actor: Actor, where?: SQL) =>
+  and(eq(jobs.kind, EVALUATE), mayFollow(actor), where);
 
 export async function findEvaluation(actor: Actor, id: string): Promise<Job> {
   const [job] = await db()
@@ -29,7 +30,7 @@ export async function findEvaluation(actor: Actor, id: string): Promise<Job> {
   return job;
 }
 
-async function describeEvaluations(actor: Actor, found: { job: Job; progress?: JobProgress }[]) {
+export async function describeEvaluations(actor: Actor, found: { job: Job; progress?: JobProgress }[]) {
   const ofThese = inArray(
     runs.evaluationId,
     found.map(({ job }) => job.id),
@@ -64,26 +65,6 @@ async function describeEvaluation(actor: Actor, job: Job, progress?: JobProgress
   if (!described) throw new Error("The evaluation was not described.");
   return described;
 }
-
-export const listEvaluations = operation("evaluations:run")
-  .route({ method: "GET", path: "/evaluations", summary: "List evaluations, newest first" })
-  .input(z.object({ before: z.uuid().optional(), limit: z.int().min(1).max(100).default(25) }).prefault({}))
-  .output(z.object({ evaluations: z.array(evaluationBrief), next: z.uuid().nullable() }))
-  .handler(async ({ input: { before, limit }, context: { actor } }) => {
-    const older = sql`(${jobs.createdAt}, ${jobs.id}) < (select created_at, id from jobs as mark where mark.id = ${before})`;
-    const found = await db()
-      .select()
-      .from(jobs)
-      .where(evaluationsOf(actor, before ? older : undefined))
-      .orderBy(desc(jobs.createdAt), desc(jobs.id))
-      .limit(limit + 1);
-    const page = found.slice(0, limit);
-    const evaluations = await describeEvaluations(
-      actor,
-      page.map((job) => ({ job })),
-    );
-    return { evaluations, next: found.length > limit ? (page.at(-1)?.id ?? null) : null };
-  });
 
 export const getEvaluation = operation("evaluations:run")
   .route({ method: "GET", path: "/evaluations/{id}", summary: "Read an evaluation's state and results" })

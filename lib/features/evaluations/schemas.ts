@@ -104,6 +104,8 @@ export const result = metricResult.extend({
   verdicts: z.array(verdict),
 });
 
+export const EVALUATION_SORTS = ["-started", "evaluation", "status"];
+
 export const evaluationBrief = z.object({
   id: z.uuid(),
   status: z.enum(EVALUATION_STATUSES),

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { RoleBadges } from "@/app/(portal)/_components/role-badges";
 import { chosenRoles, RoleChoices } from "@/app/(portal)/_components/role-choices";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { CopyField } from "@/components/ui/copy-field";
@@ -100,9 +100,14 @@ export function Tokens({ tokens, roles }: { tokens: ApiToken[]; roles: Role[] })
       title="API tokens"
       description="A token lets a script or the command line act as you, with no more than your roles."
       actions={
-        <DialogButton variant="secondary" icon={<Plus />} label="New token" title="New API token">
-          {(close) => <NewToken roles={roles} close={close} />}
-        </DialogButton>
+        <>
+          <ButtonLink variant="ghost" href="/account/api">
+            API reference
+          </ButtonLink>
+          <DialogButton variant="secondary" icon={<Plus />} label="New token" title="New API token">
+            {(close) => <NewToken roles={roles} close={close} />}
+          </DialogButton>
+        </>
       }
     >
       <DataTable

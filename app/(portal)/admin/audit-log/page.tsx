@@ -14,7 +14,7 @@ export const metadata = { title: "Audit log" };
 const PAGE = "/admin/audit-log";
 const EXPORTS = { csv: "Export CSV", jsonl: "Export JSON Lines" };
 
-type Query = Partial<Record<keyof AuditFilter | "before", string>>;
+type Query = Partial<Record<keyof AuditFilter | "before" | "sort", string>>;
 
 export default async function AuditLogPage({ searchParams }: { searchParams: Promise<Query> }) {
   const { before, ...asked } = await searchParams;
@@ -63,6 +63,10 @@ export default async function AuditLogPage({ searchParams }: { searchParams: Pro
         </SelectField>
         <TextField label="From (UTC)" name="from" type="date" max="9999-12-31" defaultValue={filter.from} />
         <TextField label="To (UTC)" name="to" type="date" max="9999-12-31" defaultValue={filter.to} />
+        <SelectField label="Order" name="sort" defaultValue={filter.sort}>
+          <option value="">Newest first</option>
+          <option value="time">Oldest first</option>
+        </SelectField>
         <Button type="submit" icon={<Search />}>
           Search
         </Button>

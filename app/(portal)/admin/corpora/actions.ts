@@ -4,6 +4,7 @@ import { asAction } from "@/lib/web/action";
 import { api } from "@/lib/web/api";
 
 export const readCorpus = asAction(api.corpora.read);
+export const cancelReading = asAction(api.corpora.cancel);
 export const decide = asAction(api.corpora.decide);
 
 // These change nothing that the page shows, or lead away from it.

@@ -2,19 +2,31 @@ import { Library } from "lucide-react";
 import Link from "next/link";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
 import { PlainTable } from "@/components/ui/plain-table";
+import { type ListPageProps, pageOf } from "@/lib/core/listing";
 import { api } from "@/lib/web/api";
 import { NewCorpus } from "./_components/corpus-dialogs";
 import { figure, PROFILE_LABELS } from "./_components/wording";
 
 export const metadata = { title: "Corpora" };
 
-export default async function CorporaPage() {
-  const rows = (await api.corpora.list()).map(({ id, name, profile, documents, tokens }) => ({
+export default async function CorporaPage({ searchParams }: ListPageProps) {
+  const { list, rows: corpora } = pageOf(await api.corpora.list(), await searchParams, {
+    text: ({ name }) => [name],
+    sorts: {
+      name: ({ name }) => name,
+      "-ready": ({ documents }) => documents.ready,
+      "-held back": ({ documents }) => documents.held,
+      "-failed": ({ documents }) => documents.failed,
+      "-viable tokens": ({ tokens }) => tokens,
+    },
+  });
+  const rows = corpora.map(({ id, name, profile, documents, tokens }) => ({
     key: id,
     cells: [
-      <Link key="name" href={`/admin/corpora/${id}`} className="wrap-anywhere text-brand hover:underline">
+      <Link key="name" href={`/admin/corpora/${id}`} className="link wrap-anywhere">
         {name}
       </Link>,
       PROFILE_LABELS[profile],
@@ -28,19 +40,24 @@ export default async function CorporaPage() {
         description="Publications, cleaned and cut into passages for training and retrieval."
         actions={<NewCorpus />}
       />
-      <Card flush>
-        {rows.length > 0 ? (
+      <List
+        list={list}
+        of="corpora"
+        empty={
+          <EmptyState icon={<Library />} title="No corpora yet">
+            Make a corpus, and drop a folder of publications on it.
+          </EmptyState>
+        }
+      >
+        <Card flush>
+          {" "}
           <PlainTable
             label="Corpora"
             head={["Name", "Cleaning", "Ready", "Held back", "Failed", "Viable tokens"]}
             rows={rows}
           />
-        ) : (
-          <EmptyState icon={<Library />} title="No corpora yet">
-            Make a corpus, and drop a folder of publications on it.
-          </EmptyState>
-        )}
-      </Card>
+        </Card>
+      </List>
     </>
   );
 }

@@ -3,17 +3,29 @@ import Link from "next/link";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
 import { PlainTable } from "@/components/ui/plain-table";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
+import { type ListPageProps, pageOf } from "@/lib/core/listing";
 import { figure } from "@/lib/core/synthesis/report";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Synthetic Q&A" };
 
-export default async function SynthesesPage() {
+export default async function SynthesesPage({ searchParams }: ListPageProps) {
   const sets = await api.synthesis.list();
+  const { list, rows } = pageOf(sets, await searchParams, {
+    text: ({ name, corpus, generator, progress }) => [name, corpus.name, generator?.name, progress.status],
+    sorts: {
+      "-started": ({ createdAt }) => createdAt,
+      name: ({ name }) => name,
+      corpus: ({ corpus }) => corpus.name,
+      "-accepted": ({ accepted }) => accepted,
+      status: ({ progress }) => progress.status,
+    },
+  });
   const create = (
     <ButtonLink href="/admin/synthesis/new" icon={<Plus />}>
       Generate pairs
@@ -26,24 +38,29 @@ export default async function SynthesesPage() {
         description="One model writes questions and answers from a corpus, and a judge checks each against its source."
         actions={sets.length > 0 && create}
       />
-      <Card flush>
-        {sets.length === 0 ? (
+      <List
+        list={list}
+        of="sets"
+        empty={
           <EmptyState icon={<Sparkles />} title="No pairs yet" action={create}>
             Choose a corpus and a model, and try them on five chunks first.
           </EmptyState>
-        ) : (
+        }
+      >
+        <Card flush>
+          {" "}
           <PlainTable
             text
             label="Sets of pairs"
             head={["Name", "Corpus", "Generator", "Accepted", "Status", "Started"]}
-            rows={sets.map(({ id, name, corpus, generator, accepted, progress, createdAt }) => ({
+            rows={rows.map(({ id, name, corpus, generator, accepted, progress, createdAt }) => ({
               key: id,
               cells: [
                 <Link
                   key="name"
                   prefetch={false}
                   href={`/admin/synthesis/${id}`}
-                  className="text-brand hover:underline"
+                  className="link wrap-anywhere"
                 >
                   {name}
                 </Link>,
@@ -55,8 +72,8 @@ export default async function SynthesesPage() {
               ],
             }))}
           />
-        )}
-      </Card>
+        </Card>
+      </List>
     </>
   );
 }

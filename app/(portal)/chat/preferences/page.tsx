@@ -3,15 +3,21 @@ import { DeletePreferences } from "@/app/(portal)/chat/_components/delete-prefer
 import { PreferencesForm } from "@/app/(portal)/chat/_components/preferences-form";
 import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
+import { List } from "@/components/ui/list";
 import { PlainTable } from "@/components/ui/plain-table";
 import { Time } from "@/components/ui/time";
+import { type ListPageProps, pageOf } from "@/lib/core/listing";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Preference data" };
 
-export default async function PreferencesPage() {
+export default async function PreferencesPage({ searchParams }: ListPageProps) {
   const { pairs, versions } = await api.votes.listPreferences();
-  const rows = versions.map(({ id, name, version, rows, createdAt }) => ({
+  const { list, rows: shown } = pageOf(versions, await searchParams, {
+    text: ({ name }) => [name],
+    sorts: { "-made": ({ createdAt }) => createdAt, name: ({ name }) => name, "-pairs": ({ rows }) => rows },
+  });
+  const rows = shown.map(({ id, name, version, rows, createdAt }) => ({
     key: `${id} ${version}`,
     cells: [
       name,
@@ -35,7 +41,7 @@ export default async function PreferencesPage() {
       >
         <PreferencesForm name={versions[0]?.name ?? "chat-preferences"} />
       </Card>
-      {rows.length > 0 && (
+      <List list={list} of="preference datasets">
         <Card title="Your preference datasets" flush>
           <PlainTable
             label="Preference datasets"
@@ -43,7 +49,7 @@ export default async function PreferencesPage() {
             rows={rows}
           />
         </Card>
-      )}
+      </List>
     </>
   );
 }

@@ -4,40 +4,48 @@ import { NewSetButton, SetActions } from "@/app/(portal)/chat/_components/prompt
 import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { List } from "@/components/ui/list";
+import { type ListPageProps, pageOf } from "@/lib/core/listing";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Prompt sets" };
 
-export default async function PromptSetsPage() {
-  const sets = await api.promptSets.list();
+export default async function PromptSetsPage({ searchParams }: ListPageProps) {
+  const { list, rows } = pageOf(await api.promptSets.list(), await searchParams, {
+    text: ({ name, maker, prompts }) => [name, maker, ...prompts],
+    sorts: { name: ({ name }) => name },
+  });
   return (
     <>
       <ChatHeader current="/chat/prompt-sets" actions={<NewSetButton />} />
-      {sets.map((set) => (
-        <Card
-          key={set.id}
-          title={set.name}
-          description={`Made by ${set.maker}`}
-          actions={<SetActions set={set} />}
-        >
-          <details>
-            <summary className="text-brand">{count(set.prompts.length, "prompt")}</summary>
-            <ol className="wrap-anywhere mt-2 list-decimal space-y-1 whitespace-pre-wrap pl-8">
-              {set.prompts.map((prompt, place) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: a prompt is its place
-                <li key={place}>{prompt}</li>
-              ))}
-            </ol>
-          </details>
-        </Card>
-      ))}
-      {sets.length === 0 && (
-        <Card>
+      <List
+        list={list}
+        of="prompt sets"
+        empty={
           <EmptyState icon={<ListOrdered />} title="No prompt sets yet">
             Save your team's standard questions once, and replay them against each new model.
           </EmptyState>
-        </Card>
-      )}
+        }
+      >
+        {rows.map((set) => (
+          <Card
+            key={set.id}
+            title={set.name}
+            description={`Made by ${set.maker}`}
+            actions={<SetActions set={set} />}
+          >
+            <details>
+              <summary className="text-brand">{count(set.prompts.length, "prompt")}</summary>
+              <ol className="wrap-anywhere mt-2 list-decimal space-y-1 whitespace-pre-wrap pl-8">
+                {set.prompts.map((prompt, place) => (
+                  // biome-ignore lint/suspicious/noArrayIndexKey: a prompt is its place
+                  <li key={place}>{prompt}</li>
+                ))}
+              </ol>
+            </details>
+          </Card>
+        ))}
+      </List>
     </>
   );
 }

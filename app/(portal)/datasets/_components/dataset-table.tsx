@@ -14,7 +14,6 @@ const COLUMNS: Column<DatasetSummary>[] = [
   {
     id: "name",
     header: "Dataset",
-    sortValue: ({ name }) => name,
     className: "min-w-48",
     cell: ({ id, name, isBank, version }) => (
       <>
@@ -29,33 +28,21 @@ const COLUMNS: Column<DatasetSummary>[] = [
   {
     id: "rows",
     header: "Rows",
-    sortValue: ({ splits }) => splits.reduce((sum, { rows }) => sum + rows, 0),
     cell: ({ splits }) => describeSplits(splits),
   },
   {
     id: "owner",
     header: "Owner",
-    sortValue: ({ owner }) => owner,
     cell: ({ owner }) => owner ?? "All evaluators",
   },
   { id: "rights", header: "Your rights", className: "first-letter:uppercase", cell: rightsOf },
   {
     id: "updated",
     header: "Updated",
-    sortValue: ({ updatedAt }) => updatedAt,
     cell: ({ updatedAt }) => <Time value={updatedAt} />,
   },
 ];
 
 export function DatasetTable({ datasets }: { datasets: DatasetSummary[] }) {
-  const initialSort = { id: "updated", desc: true };
-  return (
-    <DataTable
-      label="Datasets"
-      columns={COLUMNS}
-      rows={datasets}
-      rowKey={({ id }) => id}
-      initialSort={initialSort}
-    />
-  );
+  return <DataTable label="Datasets" columns={COLUMNS} rows={datasets} rowKey={({ id }) => id} />;
 }

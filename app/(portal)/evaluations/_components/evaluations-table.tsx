@@ -1,21 +1,18 @@
 "use client";
 
 import { ProgressBar } from "@tremor/react";
-import { FlaskConical } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { Score } from "@/components/scores/score";
 import { count } from "@/components/scores/set-up";
 import { VerdictBadges } from "@/components/scores/verdicts";
 import { type Column, DataTable } from "@/components/ui/data-table";
-import { EmptyState } from "@/components/ui/empty-state";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
 import { useJobEvents } from "@/components/ui/use-job-events";
 import { describeProgress, isLive, type JobProgress } from "@/lib/core/jobs/progress";
 import type { EvaluationBrief } from "@/lib/features/evaluations/schemas";
 import { nameList } from "./name-list";
-import { NewEvaluationButton } from "./new-evaluation-button";
 
 /** A browser opens only six connections to a host, and other tabs need some. */
 const MOST_STREAMS = 2;
@@ -23,7 +20,11 @@ const MOST_STREAMS = 2;
 function Progress({ progress }: { progress: JobProgress }) {
   return (
     <div className="ml-auto w-56 space-y-1.5">
-      <ProgressBar value={progress.total ? (100 * progress.done) / progress.total : 0} showAnimation />
+      <ProgressBar
+        aria-hidden
+        value={progress.total ? (100 * progress.done) / progress.total : 0}
+        showAnimation
+      />
       <p className="text-muted text-xs">{describeProgress({ ...progress, rate: null }) || progress.stage}</p>
     </div>
   );
@@ -103,11 +104,6 @@ export function EvaluationsTable({ evaluations }: { evaluations: EvaluationBrief
         (evaluation) => events.find((event) => event?.id === evaluation.id) ?? evaluation,
       )}
       rowKey={({ id }) => id}
-      empty={
-        <EmptyState icon={<FlaskConical />} title="No evaluations yet" action={<NewEvaluationButton />}>
-          Choose models and tasks, check the exact prompt, and watch the scores come in.
-        </EmptyState>
-      }
     />
   );
 }

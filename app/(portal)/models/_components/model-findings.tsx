@@ -2,11 +2,11 @@
 
 import { RefreshCw } from "lucide-react";
 import { useRouter } from "next/navigation";
+import { OwnJob } from "@/app/(portal)/_components/own-job";
 import { probeModel } from "@/app/(portal)/models/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
-import { LiveJobProgress } from "@/components/ui/job-progress";
 import { Time } from "@/components/ui/time";
 import { describeProfile } from "@/lib/core/inference/describe-profile";
 import type { ModelSummary } from "@/lib/features/models/schemas";
@@ -37,7 +37,7 @@ export function ModelFindings({ model, manages }: { model: ModelSummary; manages
     >
       <div className="space-y-4">
         {job?.problem && <Callout tone="danger">{job.problem}</Callout>}
-        {working && <LiveJobProgress url={`/api/v1/jobs/${job.id}/events`} onEnd={() => router.refresh()} />}
+        {working && <OwnJob id={job.id} onEnd={() => router.refresh()} />}
         {profile ? (
           <ul className="list-disc space-y-1.5 pl-5 marker:text-muted">
             {describeProfile(profile).map((finding) => (

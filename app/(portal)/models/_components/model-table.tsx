@@ -3,24 +3,18 @@
 import Link from "next/link";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { ModelKindMark } from "@/components/ui/model-kind-mark";
-import { familyNames } from "@/lib/core/inference/describe-profile";
 import type { ModelSummary } from "@/lib/features/models/schemas";
+import { hostOf } from "./host-of";
 import { ModelStatus } from "./model-status";
 
 const Aside = ({ children }: { children: string }) => (
   <p className="wrap-anywhere mt-0.5 text-muted text-xs">{children}</p>
 );
 
-function hostOf({ hosting, profile }: ModelSummary): string {
-  if (hosting === "built-in") return "Built-in runner";
-  return !profile || profile.family === "openai" ? "OpenAI-compatible" : familyNames[profile.family];
-}
-
 const COLUMNS: Column<ModelSummary>[] = [
   {
     id: "name",
     header: "Model",
-    sortValue: ({ name }) => name,
     className: "min-w-48",
     cell: ({ id, name, parent, owner }) => (
       <>
@@ -35,14 +29,12 @@ const COLUMNS: Column<ModelSummary>[] = [
   {
     id: "kind",
     header: "Kind",
-    sortValue: ({ kind }) => kind,
     className: "text-nowrap",
     cell: ({ kind }) => <ModelKindMark kind={kind} labelled />,
   },
   {
     id: "host",
     header: "Runs on",
-    sortValue: hostOf,
     cell: (model) => (
       <>
         {hostOf(model)}
@@ -55,7 +47,6 @@ const COLUMNS: Column<ModelSummary>[] = [
     id: "context",
     header: "Context",
     align: "right",
-    sortValue: ({ profile }) => profile?.contextLength,
     cell: ({ profile }) => profile?.contextLength?.toLocaleString("en-US") ?? "–",
   },
   { id: "cleared", header: "Close-hold", cell: ({ cleared }) => (cleared ? "Cleared" : "Not cleared") },
@@ -63,6 +54,5 @@ const COLUMNS: Column<ModelSummary>[] = [
 ];
 
 export function ModelTable({ label, models }: { label: string; models: ModelSummary[] }) {
-  const initialSort = { id: "name", desc: false };
-  return <DataTable {...{ label, initialSort }} columns={COLUMNS} rows={models} rowKey={({ id }) => id} />;
+  return <DataTable label={label} columns={COLUMNS} rows={models} rowKey={({ id }) => id} />;
 }

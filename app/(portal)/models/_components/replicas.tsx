@@ -3,9 +3,9 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { addReplica, removeReplica } from "@/app/(portal)/models/actions";
-import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { ConfirmButton } from "@/components/ui/confirm-button";
 import { DialogButton } from "@/components/ui/dialog";
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { ModelSummary, ServerSummary } from "@/lib/features/models/schemas";
@@ -64,13 +64,16 @@ export function Replicas({ model, servers, manages }: ReplicasProps) {
             </div>
             <Badge tone={cleared ? "success" : "neutral"}>{cleared ? "Cleared" : "Not cleared"}</Badge>
             {manages && model.replicas.length > 1 && (
-              <ActionButton
+              <ConfirmButton
+                title={`Stop using ${url}?`}
+                description="The other replicas take over its questions. The server stays registered."
+                confirmLabel="Stop using it"
                 variant="ghost"
                 size="sm"
                 action={() => removeReplica({ id: model.id, serverId })}
               >
                 Stop using
-              </ActionButton>
+              </ConfirmButton>
             )}
           </li>
         ))}

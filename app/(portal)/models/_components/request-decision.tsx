@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { approveServer, clearServer, declineRequest } from "@/app/(portal)/servers/actions";
 import { ActionButton } from "@/components/ui/action-button";
+import { ConfirmButton } from "@/components/ui/confirm-button";
 
 export function RequestDecision({
   id,
@@ -16,9 +17,19 @@ export function RequestDecision({
   const router = useRouter();
   return (
     <div className="flex items-start gap-2">
-      <ActionButton variant="secondary" size="sm" action={() => declineRequest({ id })}>
+      <ConfirmButton
+        title={`Decline the request for ${url}?`}
+        description={
+          kind === "approval"
+            ? "The proposed server is removed, with its key."
+            : "The server stays, and is not cleared."
+        }
+        confirmLabel="Decline the request"
+        size="sm"
+        action={() => declineRequest({ id })}
+      >
         Decline
-      </ActionButton>
+      </ConfirmButton>
       {kind === "approval" ? (
         <ActionButton
           size="sm"

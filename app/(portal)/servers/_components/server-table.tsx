@@ -38,9 +38,15 @@ function AdministratorActions({ server }: { server: ServerSummary }) {
         Add a model
       </ButtonLink>
       {server.clearance ? (
-        <ActionButton {...SMALL} action={() => withdrawClearance({ id })}>
+        <ConfirmButton
+          title={`Withdraw the clearance of ${url}?`}
+          description="It gets no more close-hold questions, even from evaluations that are running."
+          confirmLabel="Withdraw it"
+          {...SMALL}
+          action={() => withdrawClearance({ id })}
+        >
           Withdraw clearance
-        </ActionButton>
+        </ConfirmButton>
       ) : (
         <ActionButton {...SMALL} action={() => clearServer({ id, url })}>
           Clear: it keeps no logs
@@ -75,7 +81,6 @@ export function ServerTable({ servers, manages }: { servers: ServerSummary[]; ma
     {
       id: "url",
       header: "Server",
-      sortValue: ({ url }) => url,
       className: "min-w-52",
       cell: ({ url, hasKey }) => (
         <>

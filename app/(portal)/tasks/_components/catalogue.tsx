@@ -1,15 +1,13 @@
 "use client";
 
-import { SearchX } from "lucide-react";
 import Link from "next/link";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { GeneratedBadge } from "@/components/scores/generated-badge";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
-import { EmptyState } from "@/components/ui/empty-state";
 import type { TaskSummary } from "@/lib/features/tasks/schemas";
 import { DataBadge, DownloadNow } from "./data-state";
 import { evaluateHref, supplyHref, taskHref } from "./links";
@@ -37,7 +35,6 @@ const COLUMNS: Column<TaskSummary>[] = [
   {
     id: "name",
     header: "Task",
-    sortValue: ({ name, title }) => title ?? name,
     className: "min-w-56",
     cell: ({ name, title, summary, kind, members, closeHold, generated }) => (
       <>
@@ -60,22 +57,12 @@ const COLUMNS: Column<TaskSummary>[] = [
     id: "rows",
     header: "Rows",
     align: "right",
-    sortValue: ({ rows }) => rows,
     cell: ({ rows }) => rows?.toLocaleString("en-US") ?? "–",
   },
-  { id: "data", header: "Data", sortValue: ({ data }) => data, cell: (task) => <DataBadge task={task} /> },
+  { id: "data", header: "Data", cell: (task) => <DataBadge task={task} /> },
 ];
 
-function matches({ name, title, summary, tags }: TaskSummary, query: string): boolean {
-  const text = [name, title, summary, ...tags].join(" ").toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
-}
-
 export function Catalogue({ tasks, manages }: { tasks: TaskSummary[]; manages: boolean }) {
-  const [query, setQuery] = useState("");
   const columns = useMemo<Column<TaskSummary>[]>(
     () => [
       ...COLUMNS,
@@ -87,32 +74,13 @@ export function Catalogue({ tasks, manages }: { tasks: TaskSummary[]; manages: b
     ],
     [manages],
   );
-  const found = tasks.filter((task) => matches(task, query));
   const sections = [
-    { title: "Added at this site", rows: found.filter(({ shipped }) => !shipped) },
-    { title: "Shipped with MilBench", rows: found.filter(({ shipped }) => shipped) },
+    { title: "Added at this site", rows: tasks.filter(({ shipped }) => !shipped) },
+    { title: "Shipped with MilBench", rows: tasks.filter(({ shipped }) => shipped) },
   ].filter(({ rows }) => rows.length > 0);
-  return (
-    <>
-      <input
-        type="search"
-        aria-label="Search tasks"
-        placeholder="Search names, descriptions and tags"
-        className="control max-w-sm"
-        onChange={(event) => setQuery(event.target.value)}
-      />
-      {sections.map(({ title, rows }) => (
-        <Card key={title} title={title} flush>
-          <DataTable label={title} columns={columns} rows={rows} rowKey={({ name }) => name} />
-        </Card>
-      ))}
-      {sections.length === 0 && (
-        <Card>
-          <EmptyState icon={<SearchX />} title="No task matches">
-            Try fewer or shorter words.
-          </EmptyState>
-        </Card>
-      )}
-    </>
-  );
+  return sections.map(({ title, rows }) => (
+    <Card key={title} title={title} flush>
+      <DataTable label={title} columns={columns} rows={rows} rowKey={({ name }) => name} />
+    </Card>
+  ));
 }

@@ -2,10 +2,10 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { OwnJob } from "@/app/(portal)/_components/own-job";
 import { downloadData } from "@/app/(portal)/tasks/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
-import { LiveJobProgress } from "@/components/ui/job-progress";
 import type { TaskSummary } from "@/lib/features/tasks/schemas";
 
 export function DataBadge({ task: { data, problem } }: { task: TaskSummary }) {
@@ -24,8 +24,8 @@ export function DownloadNow({ name, variant }: { name: string; variant: "ghost" 
   return (
     <div className={job ? "w-full min-w-64 space-y-2 text-left" : ""}>
       {job && (
-        <LiveJobProgress
-          url={`/api/v1/jobs/${job.id}/events`}
+        <OwnJob
+          id={job.id}
           onEnd={() => {
             setJob({ id: job.id, ended: true });
             router.refresh();

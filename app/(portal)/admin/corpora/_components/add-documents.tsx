@@ -13,7 +13,7 @@ import { useHydrated } from "@/components/ui/use-hydrated";
 import { messageOf } from "@/lib/core/errors";
 import type { CorpusDetails } from "@/lib/features/corpus/schemas";
 import { counted } from "@/lib/features/datasets/schemas";
-import { readCorpus } from "../actions";
+import { cancelReading, readCorpus } from "../actions";
 import { AddUrls } from "./corpus-dialogs";
 import { type ChosenFile, droppedFiles, uploadFiles } from "./upload-files";
 
@@ -94,7 +94,11 @@ export function AddDocuments({ corpus }: { corpus: CorpusDetails }) {
       )}
       {reading && (
         <Card>
-          <LiveJobProgress url={`/api/v1/corpora/${id}/events`} onEnd={() => router.refresh()} />
+          <LiveJobProgress
+            url={`/api/v1/corpora/${id}/events`}
+            onEnd={() => router.refresh()}
+            cancel={() => cancelReading({ id })}
+          />
         </Card>
       )}
       {unread > 0 && !reading && !sending && (

@@ -2,10 +2,10 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { OwnJob } from "@/app/(portal)/_components/own-job";
 import { reclaimSpace } from "@/app/(portal)/admin/storage/actions";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
-import { LiveJobProgress } from "@/components/ui/job-progress";
 
 export function ReclaimCard({ running }: { running: string | null }) {
   const router = useRouter();
@@ -17,7 +17,7 @@ export function ReclaimCard({ running }: { running: string | null }) {
           The database keeps the room of what was deleted, and fills it with new data. This returns it to the
           disk, with that of unused prompts and abandoned uploads.
         </p>
-        {jobId && <LiveJobProgress url={`/api/v1/jobs/${jobId}/events`} onEnd={() => router.refresh()} />}
+        {jobId && <OwnJob id={jobId} onEnd={() => router.refresh()} />}
         <ConfirmButton
           title="Give space back now?"
           description="Each table is rewritten in turn, and pages and jobs that need it wait meanwhile. Choose a quiet time."

@@ -76,7 +76,6 @@ export function UsersTable({ users, ownId }: { users: Account[]; ownId: string }
       id: "user",
       header: "User",
       className: "wrap-anywhere min-w-48",
-      sortValue: (user) => user.name,
       cell: ({ id, name, email }) => (
         <>
           <span className="font-medium text-strong">{name}</span>
@@ -89,13 +88,11 @@ export function UsersTable({ users, ownId }: { users: Account[]; ownId: string }
     {
       id: "status",
       header: "Status",
-      sortValue: (user) => user.status,
       cell: (user) => STATUSES[user.status],
     },
     {
       id: "seen",
       header: "Last sign-in",
-      sortValue: (user) => user.lastSignInAt,
       cell: ({ lastSignInAt }) => (lastSignInAt ? <Time value={lastSignInAt} /> : "Never"),
     },
     {

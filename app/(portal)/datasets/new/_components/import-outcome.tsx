@@ -1,12 +1,11 @@
 "use client";
 
 import { FlaskConical } from "lucide-react";
-import { cancelJob, importResult } from "@/app/(portal)/datasets/actions";
-import { ActionButton } from "@/components/ui/action-button";
+import { OwnJob } from "@/app/(portal)/_components/own-job";
+import { importResult } from "@/app/(portal)/datasets/actions";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
-import { LiveJobProgress } from "@/components/ui/job-progress";
 import { useAction } from "@/components/ui/use-action";
 import { counted, describeSplits } from "@/lib/features/datasets/schemas";
 import { Findings } from "./findings";
@@ -27,14 +26,9 @@ export function ImportOutcome({ id, onBack }: { id: string; onBack(): void }) {
     );
   }
   if (!result) {
-    const cancel = (
-      <ActionButton variant="secondary" action={() => cancelJob({ id })}>
-        Cancel
-      </ActionButton>
-    );
     return (
-      <Card title="Importing" description="It goes on if you leave this page." actions={cancel}>
-        <LiveJobProgress url={`/api/v1/jobs/${id}/events`} onEnd={() => readResult()} />
+      <Card title="Importing" description="It goes on if you leave this page.">
+        <OwnJob id={id} onEnd={() => readResult()} />
       </Card>
     );
   }

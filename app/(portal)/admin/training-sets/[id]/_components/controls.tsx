@@ -23,7 +23,7 @@ export function DeleteSet({ id }: { id: string }) {
     <ConfirmButton
       icon={<Trash2 />}
       title="Delete this training set?"
-      description="Its rows and its report are deleted. Its sources stay."
+      description="A build that is running stops. Its rows and its report are deleted, and its sources stay."
       confirmLabel="Delete the set"
       action={() => deleteSet({ id })}
       onSuccess={() => router.push(SETS)}

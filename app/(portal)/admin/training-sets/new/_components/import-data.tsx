@@ -3,11 +3,11 @@
 import { FileUp } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { OwnJob } from "@/app/(portal)/_components/own-job";
 import { importData } from "@/app/(portal)/admin/training-sets/actions";
 import { DialogButton } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
-import { LiveJobProgress } from "@/components/ui/job-progress";
 import { UNREACHABLE } from "@/components/ui/use-action";
 import { LAYOUTS } from "@/lib/core/training-data/read-example";
 
@@ -16,7 +16,8 @@ async function uploadAndImport(form: FormData) {
   const address = `/api/v1/training-uploads?${new URLSearchParams({ name: file.name })}`;
   const response = await fetch(address, { method: "POST", body: file });
   const reply = await response.json();
-  if (!response.ok) return { error: { ...UNREACHABLE, message: String(reply.message) } };
+  if (!response.ok)
+    return { error: { ...UNREACHABLE, message: String(reply.message), details: { field: "file" } } };
   const name = String(form.get("name")).trim() || file.name.replace(/(\.\w+)+$/, "");
   return importData({ name, source: { kind: "upload", fileIds: [reply.id] } });
 }
@@ -36,8 +37,8 @@ function ImportForm({ close }: { close: () => void }) {
       />
       <TextField label="Name of the data" name="name" placeholder="The file's name" />
       {jobId && (
-        <LiveJobProgress
-          url={`/api/v1/jobs/${jobId}/events`}
+        <OwnJob
+          id={jobId}
           onEnd={({ status }) => {
             if (status !== "completed") return;
             router.refresh();
