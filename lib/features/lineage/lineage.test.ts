@@ -12,7 +12,7 @@ import { addUser, withInstallation } from "@/e2e/support/installation";
 import { chatRow, shortExam } from "@/e2e/support/short-exam";
 import { buildSet, setOfRows } from "@/e2e/support/training-data";
 import { OPERATOR } from "@/lib/core/access/actor";
-import { startJob } from "@/lib/platform/jobs/lifecycle";
+import { failJob, startJob } from "@/lib/platform/jobs/lifecycle";
 import { holdTrainingData, recordLineage, releaseTrainingData } from "./index";
 
 withInstallation();
@@ -107,6 +107,33 @@ test("only the questions that a task asks count, not its examples or the rows th
     writeExam({ name: subject, rows, edit: (yaml) => `${yaml}row_filter: {subject: [${subject}]}\n` });
   expect(await marksNow(await model.run(only("subject_00")))).toEqual([["contaminated"]]);
   expect(await marksNow(await model.run(only("subject_01")))).toEqual([[]]);
+});
+
+test("a filtered task is checked after its run without passages has been deleted", async () => {
+  const rows = sums(40, 2, 9000);
+  const set = await setOfRows(trainer, sumsAsRows(rows.slice(0, 5)));
+  const [model, corpus] = [await newModel(5), await addCorpus(["Ten plus ten is twenty."])];
+  const task = writeExam({
+    name: "open",
+    rows,
+    edit: (yaml) => `${yaml}row_filter: {subject: [subject_00]}\n`,
+  });
+  const openBook = await model.run(task, { corpus: corpus.name });
+  await operator.evaluations.deleteRun({ id: openBook.runs.find((run) => !run.retrieval).id });
+  await attend((await declare(model, set)).jobId);
+  expect(await marksNow(openBook)).toEqual([["contaminated"]]);
+});
+
+test("a check whose job failed is made all the same", async () => {
+  const rows = sums(40, 2, 11_000);
+  const set = await setOfRows(trainer, sumsAsRows(rows.slice(0, 3)));
+  const model = await newModel(5);
+  const evaluation = await model.run(writeExam({ name: "failing", rows }));
+  const { jobId } = await declare(model, set);
+  await failJob(db(), jobId, "Its worker was too old.");
+  expect(await marksNow(evaluation)).toEqual([["overlap_unchecked"]]);
+  await attend(jobId);
+  expect(await marksNow(evaluation)).toEqual([["contaminated"]]);
 });
 
 test("training on a task's source documents is a mark of its own, even after the corpus is gone", async () => {

@@ -1,29 +1,28 @@
-import { and, eq, inArray, isNull } from "drizzle-orm";
+import { eq, inArray } from "drizzle-orm";
 import { db } from "@/db/client";
 import { datasetVersions } from "@/db/schema/datasets";
 import { taskOverlaps } from "@/db/schema/lineage";
 import { taskSources } from "@/db/schema/task-building";
-import { promptSets, questions, taskVersions } from "@/db/schema/tasks";
+import { taskVersions } from "@/db/schema/tasks";
+import type { TaskDefinition } from "@/lib/core/harness/definition";
+import { Columns, parseRow } from "@/lib/core/harness/fields";
+import { compileRowFilter } from "@/lib/core/harness/row-filter";
 import { QuestionIndex } from "@/lib/core/training-data/question-index";
 import { questionsIn, shownColumns } from "@/lib/core/training-data/question-text";
 import { quotedBy } from "@/lib/core/training-data/row-words";
 import { type DatasetVersion, findVersion, readRows } from "@/lib/features/datasets";
-import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import type { Working } from "@/lib/platform/jobs/job-kind";
 import { countingDrawnOn } from "./documents";
 import type { Pair } from "./marks";
 import { describeVersion, visitRows } from "./training-rows";
 
-type Working = Pick<StepContext, "signal" | "report">;
 type Task = { task: typeof taskVersions.$inferSelect; version: DatasetVersion };
 
-/** The places of the rows that a task with a row filter asks. */
-async function askedPositions(taskVersionId: string): Promise<Set<number>> {
-  const asked = await db()
-    .selectDistinct({ position: questions.position })
-    .from(questions)
-    .innerJoin(promptSets, eq(promptSets.id, questions.promptSetId))
-    .where(and(eq(promptSets.taskVersionId, taskVersionId), isNull(promptSets.retrieval)));
-  return new Set(asked.map(({ position }) => position));
+/** Whether the task asks a row. Stored prompts cannot tell: those that no run uses are deleted. */
+function askedBy({ rowFilter }: TaskDefinition, columns: string[]): (row: string) => boolean {
+  if (!rowFilter) return () => true;
+  const keeps = compileRowFilter(rowFilter, new Columns(columns));
+  return (row) => keeps(parseRow(row, columns));
 }
 
 /** Each scored question is an owner of its own, so that they can be counted. `taskOf` leads back to its task. */
@@ -34,13 +33,10 @@ async function indexQuestions(tasks: Task[], { signal }: Working) {
     const { definition } = task;
     const split = version.splits.find(({ name }) => name === definition.scoredSplit);
     const shown = shownColumns(split?.columns ?? [], definition);
-    const asked = definition.rowFilter ? await askedPositions(task.id) : undefined;
-    let position = -1;
+    const isAsked = askedBy(definition, split?.columns ?? []);
     for await (const rows of readRows(db(), version, definition.scoredSplit)) {
       signal.throwIfAborted();
-      for (const row of rows) {
-        position++;
-        if (asked && !asked.has(position)) continue;
+      for (const row of rows.filter(isAsked)) {
         for (const question of questionsIn(row, shown)) index.add(taskOf.length, question);
         taskOf.push(task.id);
       }

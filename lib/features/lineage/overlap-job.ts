@@ -1,11 +1,11 @@
 import type { SQL } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
-import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
+import type { JobKind, Working } from "@/lib/platform/jobs/job-kind";
 import { startJob } from "@/lib/platform/jobs/lifecycle";
 import { uncheckedPairs } from "./marks";
 
 /** For a job: checks what the runs that meet `ofRuns` need. Where no model has a lineage, it loads nothing. */
-export async function checkOverlaps(context: StepContext, ofRuns?: SQL): Promise<void> {
+export async function checkOverlaps(context: Working, ofRuns?: SQL): Promise<void> {
   const pairs = await uncheckedPairs(db(), ofRuns);
   if (pairs.length > 0) await (await import("./measure-overlaps")).measureOverlaps(pairs, context);
 }
@@ -22,4 +22,6 @@ export const overlapJob: JobKind = {
     return { batches: [], stage: { stage: "Done" } };
   },
   step: async () => "finished",
+  // A clean-up is tried until it succeeds, so no score stays unchecked after a failure.
+  cleanUp: (_, signal) => checkOverlaps({ signal, report() {} }),
 };

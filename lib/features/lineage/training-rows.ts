@@ -5,7 +5,7 @@ import { trainingSets } from "@/db/schema/training-sets";
 import type { ExampleKind, TrainingRow } from "@/lib/core/training-data/example";
 import { readExample } from "@/lib/core/training-data/read-example";
 import { readRows, type StoredData } from "@/lib/features/datasets";
-import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import type { Working } from "@/lib/platform/jobs/job-kind";
 import { noteDocuments } from "./documents";
 
 /** What a stage trains on: a built set, or a version of a preference dataset from chat votes. */
@@ -40,7 +40,7 @@ export async function* readTrainingRows({ set, dataset, version }: TrainingData,
 /** Shows `visit` every row of every split. A set from before documents were noted gets its note here. */
 export async function visitRows(
   data: TrainingData,
-  { signal, report }: Pick<StepContext, "signal" | "report">,
+  { signal, report }: Working,
   visit: (row: TrainingRow, split: string) => void,
 ): Promise<void> {
   const { id, splits } = data.version;

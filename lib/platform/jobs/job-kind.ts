@@ -44,6 +44,9 @@ export interface StepContext {
   unpause(): Promise<void>;
 }
 
+/** What work needs of a step when it only shows progress and can be stopped. */
+export type Working = Pick<StepContext, "signal" | "report">;
+
 export type StepOutcome =
   | "finished"
   | "more"
