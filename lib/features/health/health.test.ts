@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { contentOf, enter, newFolder, onDatabase, storedRelease } from "@/e2e/releases/stored";
+import { servedUrl } from "@/lib/core/slurm/served-address";
 import { openInstallation } from "@/lib/platform/installation";
 import { diagnose } from "./index";
 
@@ -49,6 +50,8 @@ test("the host's faults are found, and no database is made", async () => {
 test("the database's faults are found, and an old one is not upgraded", async () => {
   const { place, server } = await storedRelease("0.1.0");
   enter(place);
+  const resting = servedUrl(crypto.randomUUID());
+  await onDatabase(place.DATABASE_URL, (sql) => sql`insert into servers (url) values (${resting})`);
   const before = await contentOf(place.DATABASE_URL);
   expect((await diagnose()).slice(4).map(({ check, status }) => `${check} ${status}`)).toEqual([
     ...[

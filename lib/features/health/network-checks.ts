@@ -2,6 +2,7 @@ import { isNull } from "drizzle-orm";
 import { db } from "@/db/client";
 import { servers } from "@/db/schema/models";
 import { messageOf } from "@/lib/core/errors";
+import { isServedHost } from "@/lib/core/slurm/served-address";
 import { readSettings } from "@/lib/features/settings";
 import { environment } from "@/lib/platform/environment";
 import { send } from "@/lib/platform/outbound";
@@ -30,6 +31,9 @@ async function checkPortal(url: string): Promise<Verdict> {
   return warning(`${trouble} Run \`milbench serve\`, or check the reverse proxy.`);
 }
 
+/** A model on a cluster keeps its server's entry while no job serves it, which is no fault. */
+const isDirect = (url: string) => /^https?:/.test(url) && !isServedHost(new URL(url).host);
+
 /** Calls only what this site has named: its portal, servers, identity provider and Hub mirror. */
 export async function checkNetwork(): Promise<Finding[]> {
   const portal = await recordedUrl(db());
@@ -41,7 +45,7 @@ export async function checkNetwork(): Promise<Finding[]> {
       provider && `${provider.issuer.replace(/\/$/, "")}/.well-known/openid-configuration`,
     ],
     ["Hub", process.env.HF_ENDPOINT && environment().HF_ENDPOINT],
-    ...approved.map(({ url }) => ["Model server", /^https?:/.test(url) && url] as const),
+    ...approved.map(({ url }) => ["Model server", isDirect(url) && url] as const),
   ] as const;
   return Promise.all([
     ...(portal ? [examine("Portal", () => checkPortal(portal))] : []),

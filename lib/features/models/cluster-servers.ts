@@ -7,11 +7,12 @@ import { OPERATOR } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { ModelFailure } from "@/lib/core/inference/failure";
 import { servedUrl, type Tunnel } from "@/lib/core/slurm/served-address";
+import { queueOverlapCheck } from "@/lib/features/lineage";
 import { OutboundFailure, send } from "@/lib/platform/outbound";
 import { evidentDifference } from "./findings";
 import { probeServer } from "./probe-replica";
 import { lockRegistry, type Model, modelsOn, readReplicas, type Server } from "./registry";
-import { freeName, insertModel, unarchive } from "./store-model";
+import { checkParent, freeName, insertModel, unarchive } from "./store-model";
 
 type Probed = Awaited<ReturnType<typeof probeServer>>;
 type Place = { id: string; clusterId: string; encryptedKey: string; tunnel: Tunnel; weights: string };
@@ -118,6 +119,7 @@ export async function adoptClusterModel(tx: Database, found: Probed, wanted: Des
     ),
   );
   const learnsDescent = known.kind === "base" && wanted.kind === "fine-tuned" && wanted.parentId !== known.id;
+  if (learnsDescent && wanted.parentId) await checkParent(tx, wanted.parentId, known.id);
   await tx
     .update(models)
     .set({
@@ -129,6 +131,7 @@ export async function adoptClusterModel(tx: Database, found: Probed, wanted: Des
       ...(learnsDescent && { kind: wanted.kind, parentId: wanted.parentId }),
     })
     .where(eq(models.id, known.id));
+  if (learnsDescent) await queueOverlapCheck(tx, { actor: OPERATOR });
   await unarchive(tx, OPERATOR, known);
   return known;
 }

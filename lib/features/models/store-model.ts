@@ -11,7 +11,7 @@ import type { ModelDetails } from "./schemas";
 
 const invalid = (field: string, message: string) => new Refusal("invalid", message, { details: { field } });
 
-async function checkParent(tx: Database, parentId: string, childId?: string): Promise<void> {
+export async function checkParent(tx: Database, parentId: string, childId?: string): Promise<void> {
   const parents = new Map((await tx.select().from(models)).map((model) => [model.id, model.parentId]));
   if (!parents.has(parentId))
     throw invalid("parentId", "That parent model has been removed. Choose another.");
