@@ -2,11 +2,10 @@ import { connection } from "@/db/client";
 import { only } from "@/db/rows";
 import { environment } from "@/lib/platform/environment";
 import { countWorkers } from "@/lib/platform/jobs/queue";
+import { OLDEST_MAJOR } from "@/lib/platform/postgres/binaries";
 import { currentFormat, refuseNewer, storedFormat } from "@/lib/platform/postgres/migrate";
 import { matchSecret } from "@/lib/platform/secrets";
 import { failed, ok, type Verdict, warning } from "./finding";
-
-const OLDEST_MAJOR = 14;
 
 export async function checkDatabase(): Promise<Verdict> {
   await storedFormat();

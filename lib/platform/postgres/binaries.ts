@@ -6,7 +6,7 @@ import { Refusal } from "@/lib/core/errors";
 import { environment } from "@/lib/platform/environment";
 import { programPath } from "@/lib/platform/program";
 
-const OLDEST_MAJOR = 14;
+export const OLDEST_MAJOR = 14;
 
 export interface Binaries {
   folder: string;

@@ -4,7 +4,7 @@ import postgres from "postgres";
 import { lock } from "proper-lockfile";
 import { backoff } from "@/db/client";
 import { describeDefect, log } from "@/lib/platform/log";
-import { Cluster } from "./cluster";
+import { ServerProcess } from "./server-process";
 
 /** Each user keeps one connection of this name open, so the server itself knows who is left. */
 const USER_MARK = "milbench user";
@@ -32,9 +32,9 @@ async function exclusively<Result>(home: string, work: () => Promise<Result>): P
 export async function openPrivateServer(home: string): Promise<PrivateServer> {
   fs.mkdirSync(path.dirname(home), { recursive: true });
   fs.mkdirSync(home, { recursive: true, mode: 0o700 });
-  const cluster = new Cluster(home);
+  const server = new ServerProcess(home);
   const { url, presence } = await exclusively(home, async () => {
-    const url = await cluster.ensureRunning();
+    const url = await server.ensureRunning();
     const connection = { application_name: USER_MARK };
     const presence = postgres(url, { max: 1, max_lifetime: null, fetch_types: false, backoff, connection });
     await presence`select 1`;
@@ -44,7 +44,7 @@ export async function openPrivateServer(home: string): Promise<PrivateServer> {
   let checking: Promise<unknown> | undefined;
   const watch = setInterval(() => {
     checking ??= presence`select 1`
-      .catch(() => exclusively(home, () => cluster.ensureRunning()))
+      .catch(() => exclusively(home, () => server.ensureRunning()))
       .catch((error) => log("error", "postgres.restart", describeDefect(error)))
       .finally(() => {
         checking = undefined;
@@ -59,7 +59,7 @@ export async function openPrivateServer(home: string): Promise<PrivateServer> {
         .then(() => presence`select 1 from pg_stat_activity where application_name = ${USER_MARK}`)
         .catch(() => undefined);
       await presence.end({ timeout: 0 });
-      if (others?.length === 0) await cluster.stop();
+      if (others?.length === 0) await server.stop();
     });
   }
   return { url, release };
