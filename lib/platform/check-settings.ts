@@ -16,10 +16,7 @@ function meantSetting(name: string): string | undefined {
 /** Node only warns of a bundle that it cannot read, and every call would then fail as untrusted. */
 function checkAuthorities(file: string): void {
   try {
-    const certificates = readFileSync(file, "utf8").match(
-      /-----BEGIN (TRUSTED )?CERTIFICATE-----[^-]+-----END.*/g,
-    );
-    for (const certificate of certificates ?? [""]) new X509Certificate(certificate);
+    new X509Certificate(readFileSync(file, "utf8"));
   } catch (cause) {
     const problem = `NODE_EXTRA_CA_CERTS: ${file} is not a readable file of PEM certificates`;
     const fix = "Convert a DER one with `openssl x509 -inform der -in FILE`";
