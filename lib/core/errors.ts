@@ -31,6 +31,10 @@ export class Refusal extends Error {
   }
 }
 
+/** A refusal that a form shows beside one of its fields. */
+export const invalidField = (field: string, message: string) =>
+  new Refusal("invalid", message, { details: { field } });
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,3 +1,5 @@
+import { sql } from "drizzle-orm";
+import type { Database } from "@/db/client";
 import { connection } from "@/db/client";
 import { repeat } from "./repeat";
 
@@ -53,6 +55,11 @@ export function withLocks<Result>(
     for (const name of names.toSorted()) await locks.take(name, { signal });
     return work(locks.lost);
   });
+}
+
+/** Waits for a lock, and holds it until the transaction ends. */
+export async function lockUntilCommit(tx: Database, name: string): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`);
 }
 
 /** Whether anyone holds any of these locks. */

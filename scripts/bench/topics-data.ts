@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -6,6 +5,7 @@ import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
 import { fetchEmbeddingModel, inThread } from "@/lib/adapters/embeddings";
 import type { Rows } from "@/lib/core/curation/vectors";
+import { sha256 } from "@/lib/core/text/sha256";
 
 export const WIDTH = 384;
 
@@ -55,7 +55,7 @@ export function readVectors(file: string): Rows {
 /** The built-in model's embeddings, kept in the temporary folder for later runs. */
 export async function embeddingsOf(records: Labelled[]): Promise<Rows> {
   const texts = records.map(({ text }) => text);
-  const digest = createHash("sha256").update(JSON.stringify(texts)).digest("hex").slice(0, 16);
+  const digest = sha256(JSON.stringify(texts)).slice(0, 16);
   const file = path.join(os.tmpdir(), `milbench-embeddings-${digest}.f32`);
   if (!fs.existsSync(file)) {
     const { values } = await inThread("embed", { folder: await fetchEmbeddingModel(), texts });

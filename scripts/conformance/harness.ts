@@ -1,8 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { z } from "zod";
+import { sha256 } from "@/lib/core/text/sha256";
 
 const harnessRow = z.object({
   task: z.string(),
@@ -43,7 +43,7 @@ export function openHarness(python: string, work: string) {
   const folder = path.join(work, `lm-eval-${version}`);
   fs.mkdirSync(folder, { recursive: true });
   const kept = (key: unknown, ending: string) =>
-    path.join(folder, createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 16) + ending);
+    path.join(folder, sha256(JSON.stringify(key)).slice(0, 16) + ending);
 
   function ask(request: object): unknown {
     const [asked, reply, log] = [".request.json", ".json", ".log"].map((end) => kept(request, end)) as [

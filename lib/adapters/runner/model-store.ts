@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { access, mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { sha256 } from "@/lib/core/text/sha256";
 import { environment } from "@/lib/platform/environment";
 
 export interface PrepareOptions {
@@ -24,7 +25,7 @@ export function exists(file: string): Promise<boolean> {
 }
 
 export function shortHash(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return sha256(text).slice(0, 16);
 }
 
 /** Changes whenever one of the files is written to or replaced, and costs no reading. */

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { wholeNumber } from "@/lib/core/input-rules";
+import { figure } from "@/lib/core/text/numbers";
 
 export const STAGE_KINDS = ["pretraining", "chat", "alpaca", "dpo"] as const;
 export const METHODS = ["full", "lora", "qlora"] as const;
@@ -7,13 +9,8 @@ export const SHARDINGS = ["none", "deepspeed-2", "deepspeed-3", "fsdp"] as const
 export const GPU_GENERATIONS = ["ampere", "volta"] as const;
 export const MAX_STAGES = 4;
 
-function whole(least: number, most: number) {
-  const error = `Enter a whole number from ${least} to ${most.toLocaleString("en-US")}.`;
-  return z.int({ error }).min(least, error).max(most, error);
-}
-
 function positive(most: number) {
-  const error = `Enter a number above 0, and at most ${most.toLocaleString("en-US")}.`;
+  const error = `Enter a number above 0, and at most ${figure(most)}.`;
   return z.number({ error }).positive(error).max(most, error);
 }
 
@@ -50,7 +47,7 @@ export const stageData = z.discriminatedUnion(
       type: z.literal("set"),
       id: z.string().min(1, "Choose the data.").max(100).describe("A training set's id or name"),
     }),
-    z.strictObject({ type: z.literal("preferences"), id: z.uuid(), version: whole(1, 1_000_000) }),
+    z.strictObject({ type: z.literal("preferences"), id: z.uuid(), version: wholeNumber(1, 1_000_000) }),
   ],
   { error: "Choose the data." },
 );
@@ -60,35 +57,35 @@ export const stage = z.strictObject({
   data: stageData,
   method: z.enum(METHODS).default("lora"),
   epochs: positive(1000).default(1),
-  maxSteps: whole(1, 10_000_000).optional().describe("Train for this many steps, whatever the epochs"),
-  microBatch: whole(1, 1024).default(1).describe("Rows at once on each GPU"),
-  accumulation: whole(1, 4096).default(1),
+  maxSteps: wholeNumber(1, 10_000_000).optional().describe("Train for this many steps, whatever the epochs"),
+  microBatch: wholeNumber(1, 1024).default(1).describe("Rows at once on each GPU"),
+  accumulation: wholeNumber(1, 4096).default(1),
   learningRate: positive(0.1).default(0.0002),
-  warmupSteps: whole(0, 1_000_000).optional().describe("By default, 3% of the steps"),
-  sequenceLength: whole(16, 1_048_576).default(2048),
+  warmupSteps: wholeNumber(0, 1_000_000).optional().describe("By default, 3% of the steps"),
+  sequenceLength: wholeNumber(16, 1_048_576).default(2048),
   packing: z.boolean().default(false),
-  loraRank: whole(1, 1024).default(16),
-  loraAlpha: whole(1, 4096).default(32),
+  loraRank: wholeNumber(1, 1024).default(16),
+  loraAlpha: wholeNumber(1, 4096).default(32),
   chatTemplate: z
     .enum(CHAT_TEMPLATES)
     .default("model")
     .describe("The model's own, or MilBench's for a base model that has none"),
-  seed: whole(0, 999_999_999).default(42),
+  seed: wholeNumber(0, 999_999_999).default(42),
   extra: z.string().max(10_000).default("").describe("Further Axolotl settings, as YAML"),
 });
 
 export const resources = z.strictObject({
-  nodes: whole(1, 256).default(1),
-  gpusPerNode: whole(0, 16).default(1).describe("0 trains on processors"),
+  nodes: wholeNumber(1, 256).default(1),
+  gpusPerNode: wholeNumber(0, 16).default(1).describe("0 trains on processors"),
   gpuMemoryGb: positive(1000).default(80),
   gpuGeneration: z
     .enum(GPU_GENERATIONS)
     .default("ampere")
     .describe("volta: before Ampere, such as V100 or T4"),
   sharding: z.enum(SHARDINGS).default("none"),
-  cpusPerNode: whole(1, 512).default(8),
-  memoryGb: whole(1, 16_384).optional().describe("Of each node; by default, the cluster's own rule"),
-  minutes: whole(1, 43_200).default(240).describe("The time limit"),
+  cpusPerNode: wholeNumber(1, 512).default(8),
+  memoryGb: wholeNumber(1, 16_384).optional().describe("Of each node; by default, the cluster's own rule"),
+  minutes: wholeNumber(1, 43_200).default(240).describe("The time limit"),
 });
 
 export const trainingRecipe = z.strictObject({

@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import { parseRow, RowProblem } from "@/lib/core/harness/fields";
 import { valueAt } from "@/lib/core/harness/option-sources";
 import { toJson } from "@/lib/core/python/print";
@@ -20,8 +20,6 @@ export interface RowEdit {
   /** New texts by the names of their fields. */
   texts?: Record<string, string>;
 }
-
-const invalid = (field: string, message: string) => new Refusal("invalid", message, { details: { field } });
 
 /** Changes one question by changing its row, and leaves every other part of the row as it is. */
 export class RowEditor {
@@ -60,12 +58,12 @@ export class RowEditor {
     for (const [name, text] of Object.entries(texts)) {
       const part = this.parts.find((candidate) => candidate.name === name);
       if (!part)
-        throw invalid(
+        throw invalidField(
           "texts",
           `The question has no such text. It has ${this.parts.map((known) => known.name).join(", ")}.`,
         );
       if (text === part.text) continue;
-      if (text.trim() === "") throw invalid(`text:${name}`, `${part.label} cannot be empty.`);
+      if (text.trim() === "") throw invalidField(`text:${name}`, `${part.label} cannot be empty.`);
       row = this.withText(row, part, text);
     }
     if (row === this.row) return null;
@@ -78,14 +76,14 @@ export class RowEditor {
   private withKeys(keys: number[]): Dict {
     const { name } = this.rows.definition;
     if (!this.key) {
-      throw invalid(
+      throw invalidField(
         "keys",
         `The key of this question cannot be traced to a column: "${name}" fixes or computes it. Edit the texts, or retire the question.`,
       );
     }
     const row = keys.length > 0 && this.key.write(keys);
     if (row) return row;
-    throw invalid(
+    throw invalidField(
       "keys",
       `The column ${this.keyColumn} cannot hold this key. Choose one of the question's options.`,
     );
@@ -118,12 +116,18 @@ export class RowEditor {
     try {
       const read = this.rows.read(row);
       if (!read)
-        throw invalid("texts", "The task's row filter would leave this question out. Retire it instead.");
+        throw invalidField(
+          "texts",
+          "The task's row filter would leave this question out. Retire it instead.",
+        );
       if (read.keys.join() !== keys.join())
-        throw invalid("texts", "These texts would move the key to another option. Make the options differ.");
+        throw invalidField(
+          "texts",
+          "These texts would move the key to another option. Make the options differ.",
+        );
     } catch (error) {
       throw error instanceof RowProblem
-        ? invalid("texts", `The task could not ask this: ${error.message}`)
+        ? invalidField("texts", `The task could not ask this: ${error.message}`)
         : error;
     }
   }

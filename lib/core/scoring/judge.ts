@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import type { Question } from "@/lib/core/harness/question";
 import type { ChatMessage } from "@/lib/core/inference/model";
+import { sha256 } from "@/lib/core/text/sha256";
 
 const DEFAULT_RUBRIC =
   "The answer is correct if it agrees in substance with a reference answer and contradicts none of it. Wording and length do not matter.";
@@ -8,7 +8,7 @@ const DEFAULT_RUBRIC =
 /** The word that opens the verdict's line. The graded text never holds it, so a quotation cannot pass for a verdict. */
 function verdictMarker(candidate: string): string {
   if (!/verdict/i.test(candidate)) return "Verdict";
-  return `Verdict-${createHash("sha256").update(candidate).digest("hex").slice(0, 12)}`;
+  return `Verdict-${sha256(candidate).slice(0, 12)}`;
 }
 
 /** JSON on one line, with anything like a chat template's control token escaped, so that text cannot end its turn. */

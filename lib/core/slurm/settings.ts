@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "@/lib/core/errors";
+import { wholeNumber } from "@/lib/core/input-rules";
 import { counted } from "@/lib/core/text/numbers";
 import { VLLM_COMMAND } from "./serve-commands";
 
@@ -21,11 +22,6 @@ const shellText = trimmed(20_000)
   .overwrite((text) => text.replace(/\r\n?/g, "\n"))
   .refine((text) => !text.includes("\0"), "Use plain text.");
 
-function count(least: number, most: number) {
-  const message = `Enter a whole number from ${least} to ${most}.`;
-  return z.number(message).int(message).min(least, message).max(most, message);
-}
-
 export const isPath = (reference: string) => reference.startsWith("/");
 
 export const weightsReference = trimmed(500)
@@ -37,12 +33,12 @@ export const weightsReference = trimmed(500)
 
 /** What trainers may know of a cluster. */
 export const clusterLimits = z.object({
-  gpusPerNode: count(0, 64).default(4).describe("0 for a cluster of processors alone"),
-  maxNodes: count(1, 1024).default(1),
-  gpuMemoryGb: count(1, 4096).nullable().default(null),
+  gpusPerNode: wholeNumber(0, 64).default(4).describe("0 for a cluster of processors alone"),
+  maxNodes: wholeNumber(1, 1024).default(1),
+  gpuMemoryGb: wholeNumber(1, 4096).nullable().default(null),
   modernGpus: z.boolean().default(true).describe("Ampere or later, which bf16 and flash attention need"),
-  maxHours: count(1, 2400).default(24),
-  maxServingHours: count(1, 2400).default(8),
+  maxHours: wholeNumber(1, 2400).default(24),
+  maxServingHours: wholeNumber(1, 2400).default(8),
   reachesHub: z.boolean().default(false).describe("Whether jobs may download from Hugging Face"),
 });
 export type ClusterLimits = z.infer<typeof clusterLimits>;
@@ -61,8 +57,8 @@ export const clusterSettings = clusterLimits.extend({
   qos: slurmName,
   gpuSyntax: z.enum(GPU_SYNTAXES).default("gres"),
   gpuType: slurmName,
-  cpusPerNode: count(1, 4096).nullable().default(null),
-  memoryGb: count(1, 65_536).nullable().default(null),
+  cpusPerNode: wholeNumber(1, 4096).nullable().default(null),
+  memoryGb: wholeNumber(1, 65_536).nullable().default(null),
   extraDirectives: shellText
     .refine(
       (text) => directivesOf(text).every((line) => line.startsWith("-")),

@@ -1,14 +1,15 @@
-import { arrayContains, sql } from "drizzle-orm";
+import { arrayContains } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { users } from "@/db/schema/accounts";
 import { Refusal } from "@/lib/core/errors";
 import { readSettings } from "@/lib/features/settings";
+import { lockUntilCommit } from "@/lib/platform/locks";
 import { isDisabled, waysIn } from "./standing";
 
 /** A transaction that takes turns with every other change to accounts or to sign-in settings. */
 export function changeAccounts<Result>(work: (tx: Database) => Promise<Result>): Promise<Result> {
   return db().transaction(async (tx) => {
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('accounts'))`);
+    await lockUntilCommit(tx, "accounts");
     return work(tx);
   });
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ROLES } from "@/lib/core/access/permissions";
+import { oneLine } from "@/lib/core/input-rules";
 
 export const MIN_PASSWORD_LENGTH = 15;
 export const MAX_PASSWORD_LENGTH = 256;
@@ -11,11 +12,7 @@ export const email = z
   .max(254)
   .regex(/^[^\s@\p{C}]+@[^\s@\p{C}]+$/u, "Enter an email address, such as name@example.mil.");
 
-export const label = z
-  .string()
-  .trim()
-  .max(100)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Keep it to one line of text.");
+export const label = oneLine(100);
 
 export const role = z.enum(ROLES, `A role is one of ${ROLES.join(", ")}.`);
 export const someRoles = z.array(role).min(1, "Choose at least one role.").max(50);

@@ -1,6 +1,7 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
+import { sha256 } from "@/lib/core/text/sha256";
 
 export const newCode = (): string => randomBytes(32).toString("base64url");
 
 /** Codes are random and long, so a fast hash is enough to make a stolen table useless. */
-export const hashCode = (code: string): string => createHash("sha256").update(code).digest("hex");
+export const hashCode = (code: string): string => sha256(code);

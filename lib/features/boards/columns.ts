@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/core/text/sha256";
 import type { EndedRun } from "./read-runs";
 import type { BoardColumn } from "./schemas";
 
@@ -12,7 +12,7 @@ export interface RunColumn {
 
 function openColumn(run: EndedRun, identity: string, questions: number): RunColumn {
   const { version, shots, rotated, retrieval, method, chat, judge } = run;
-  const key = createHash("sha256").update(identity).digest("hex").slice(0, 12);
+  const key = sha256(identity).slice(0, 12);
   const facts = {
     key,
     version,

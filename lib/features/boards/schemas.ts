@@ -3,6 +3,7 @@ import { PERMISSIONS } from "@/lib/core/access/permissions";
 import { AREAS, type Area } from "@/lib/core/harness/definition";
 import { retrieval } from "@/lib/core/harness/retrieval";
 import { serverProfile } from "@/lib/core/inference/profile";
+import { oneLine } from "@/lib/core/input-rules";
 import { marksAmong } from "@/lib/core/scoring/display";
 import { METHODS } from "@/lib/core/scoring/methods";
 import { verdict } from "@/lib/core/scoring/summary";
@@ -10,13 +11,6 @@ import { MODEL_KINDS } from "@/lib/features/models/schemas";
 
 export const AUDIENCE_ROLES = PERMISSIONS["boards:view"].roles;
 const MOST_ENTRIES = 1000;
-
-const plainText = (longest: number) =>
-  z
-    .string()
-    .trim()
-    .max(longest, `Use at most ${longest} characters.`)
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Use one line of plain text.");
 
 const listOf = <Entry extends z.ZodType>(entry: Entry) =>
   z
@@ -27,17 +21,17 @@ const listOf = <Entry extends z.ZodType>(entry: Entry) =>
 const id = z.uuid().toLowerCase();
 
 export const boardSettings = z.object({
-  name: plainText(120).min(1, "Enter a name."),
-  description: plainText(500).default(""),
-  tasks: listOf(plainText(300)).min(1, "Choose at least one task."),
+  name: oneLine(120).min(1, "Enter a name."),
+  description: oneLine(500).default(""),
+  tasks: listOf(oneLine(300)).min(1, "Choose at least one task."),
   modelIds: listOf(id).min(1, "Choose at least one model."),
   roles: listOf(z.enum(AUDIENCE_ROLES)).default([]),
   userIds: listOf(id).default([]),
   references: z
     .array(
       z.object({
-        name: plainText(80).min(1, "Name each reference score."),
-        task: plainText(300),
+        name: oneLine(80).min(1, "Name each reference score."),
+        task: oneLine(300),
         value: z.number().min(0).max(1, "A reference score is a share, from 0 to 1."),
       }),
     )

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { eq, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { only } from "@/db/rows";
 import { clusters, type SshHop } from "@/db/schema/clusters";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { clusterSettings } from "@/lib/core/slurm/settings";
 import { recordAudit } from "@/lib/platform/audit";
+import { isReferenced } from "@/lib/platform/dependents";
+import { lockUntilCommit } from "@/lib/platform/locks";
 import { operation } from "@/lib/platform/operation";
 import { encrypt } from "@/lib/platform/secrets";
 import { generateKey, readKey, signOut } from "@/lib/platform/ssh";
@@ -21,11 +23,8 @@ import {
 } from "./registry";
 import { byId, type ClusterDefinition, clusterInput, clusterSummary } from "./schemas";
 
-const STILL_REFERENCED = ["23001", "23503"];
 /** A change to one of these may lead to another machine, or to an account that others share. */
 const ROUTE = ["access", "host", "port", "user", "jumpHost", "jumpPort"];
-
-const invalid = (field: string, message: string) => new Refusal("invalid", message, { details: { field } });
 
 /** A confirmed key holds only for the address at which it was confirmed. */
 function hop(host: string, port: number | null, user: string, before?: SshHop | null): SshHop | null {
@@ -41,13 +40,13 @@ async function keyFor(pasted: string | undefined, before?: Cluster) {
 
 async function valuesOf(tx: Database, input: ClusterDefinition & { privateKey?: string }, before?: Cluster) {
   const { name, access, host, user, jumpHost, jumpUser } = input;
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended('cluster names', 0))`);
+  await lockUntilCommit(tx, "cluster names");
   const others = (await allClusters(tx)).filter(({ id }) => id !== before?.id);
   if (others.some((other) => other.name.toLowerCase() === name.toLowerCase())) {
     throw new Refusal("conflict", `A cluster is already named "${name}".`, { details: { field: "name" } });
   }
-  if (access !== "none" && !host) throw invalid("host", "Enter the login node's name or address.");
-  if (access === "key" && !user) throw invalid("user", "Enter the account that MilBench signs in to.");
+  if (access !== "none" && !host) throw invalidField("host", "Enter the login node's name or address.");
+  if (access === "key" && !user) throw invalidField("user", "Enter the account that MilBench signs in to.");
   const usesSsh = access !== "none";
   return {
     name,
@@ -133,7 +132,7 @@ export const remove = operation("clusters:manage")
         await recordAudit(tx, actor, { action: "cluster.remove", object: cluster });
       })
       .catch((error) => {
-        if (!STILL_REFERENCED.includes(error.cause?.code)) throw error;
+        if (!isReferenced(error)) throw error;
         throw new Refusal(
           "conflict",
           "Training jobs were run on this cluster. Their trainers must delete them first.",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { oneLine } from "@/lib/core/input-rules";
 import { clusterLimits, clusterSettings } from "@/lib/core/slurm/settings";
 
 export const byId = z.object({ id: z.uuid() });
@@ -20,12 +21,7 @@ const access = z
 
 /** All that an administrator sets, but for the key. */
 export const clusterDefinition = z.strictObject({
-  name: z
-    .string()
-    .trim()
-    .min(1, "Enter a name.")
-    .max(100, "Use at most 100 characters.")
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Use one line of plain text."),
+  name: oneLine(100, "Enter a name."),
   access: access.default("key"),
   host,
   port,

@@ -1,10 +1,10 @@
 import { and, eq, inArray, or, type SQL, sql } from "drizzle-orm";
-import { z } from "zod";
 import { db } from "@/db/client";
 import { runs } from "@/db/schema/evaluations";
 import { models } from "@/db/schema/models";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
+import { looksLikeId } from "@/lib/core/input-rules";
 import { type FoundRun, findRuns, mayFollow } from "@/lib/features/evaluations";
 
 /** Besides their own runs, a trainer may compare those of the models they own and of those models' parents. */
@@ -17,15 +17,13 @@ function mayCompare(actor: Actor): SQL | undefined {
 
 export const comparableRuns = (actor: Actor, where?: SQL) => findRuns(actor, where, mayCompare(actor));
 
-const isUuid = (text: string) => z.uuid().safeParse(text).success;
-
 const ofModel = (nameOrId: string) =>
-  isUuid(nameOrId) ? eq(models.id, nameOrId) : sql`lower(${models.name}) = lower(${nameOrId})`;
+  looksLikeId(nameOrId) ? eq(models.id, nameOrId) : sql`lower(${models.name}) = lower(${nameOrId})`;
 
 function named(reference: string): SQL | undefined {
   if (/^\d{1,9}$/.test(reference)) return eq(runs.id, Number(reference));
   const [id = "", ...model] = reference.split(":");
-  if (!isUuid(id)) return ofModel(reference);
+  if (!looksLikeId(id)) return ofModel(reference);
   const ofEvaluation = eq(runs.evaluationId, id);
   return model.length ? and(ofEvaluation, ofModel(model.join(":"))) : or(ofEvaluation, ofModel(id));
 }

@@ -1,16 +1,13 @@
 import { z } from "zod";
 import { AREAS } from "@/lib/core/harness/definition";
+import { oneLine } from "@/lib/core/input-rules";
 import { PAIRED_TESTS } from "@/lib/core/stats/paired";
 import { auditedAnswer } from "@/lib/features/answers/schemas";
 import { runBrief } from "@/lib/features/evaluations/schemas";
 
-export const runReference = z
-  .string()
-  .trim()
-  .min(1, "Name a run, an evaluation or a model.")
-  .max(400)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Use one line of plain text.")
-  .describe("An evaluation's id, ID:MODEL if it has several models, a run's number, or a model's name or id");
+export const runReference = oneLine(400, "Name a run, an evaluation or a model.").describe(
+  "An evaluation's id, ID:MODEL if it has several models, a run's number, or a model's name or id",
+);
 
 /** The second score less the first. */
 const change = z.object({

@@ -1,7 +1,5 @@
-import { eq } from "drizzle-orm";
-import { z } from "zod";
 import { db } from "@/db/client";
-import { storable } from "@/db/rows";
+import { namedBy } from "@/db/rows";
 import { corpora } from "@/db/schema/corpus";
 import { type Actor, can } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
@@ -10,11 +8,7 @@ export type Corpus = typeof corpora.$inferSelect;
 
 /** Trainers see every corpus, and so does whoever may run an evaluation that retrieves from one. */
 export async function findCorpus(actor: Actor, nameOrId: string): Promise<Corpus> {
-  const named = z.uuid().safeParse(nameOrId).success ? corpora.id : corpora.name;
-  const [corpus] = await db()
-    .select()
-    .from(corpora)
-    .where(eq(named, storable(nameOrId)));
+  const [corpus] = await db().select().from(corpora).where(namedBy(corpora, nameOrId));
   if (corpus && (can(actor, "training:manage") || can(actor, "evaluations:run"))) return corpus;
   throw new Refusal("not_found", `There is no corpus named ${nameOrId}.`, { details: { field: "corpus" } });
 }

@@ -1,9 +1,10 @@
-import { createHash } from "node:crypto";
 import { inArray } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
+import { insertAll } from "@/db/rows";
 import { corpora, reservations } from "@/db/schema/corpus";
 import { Refusal } from "@/lib/core/errors";
+import { sha256 } from "@/lib/core/text/sha256";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { findCorpus } from "./find-corpus";
@@ -11,8 +12,6 @@ import { readReserving } from "./reserved";
 import { byCorpus, citation, reservableCorpus, reservableDocument } from "./schemas";
 
 type Document = Awaited<ReturnType<typeof readReserving>>[number];
-
-const INSERTED_AT_ONCE = 1000;
 
 const documentIds = z.array(z.int32()).min(1, "Tick at least one document.").max(10_000);
 const changed = z.object({ changed: z.int() });
@@ -32,7 +31,7 @@ function draw(ready: Document[], percent: number): Document[] {
   return free
     .map((document) => ({
       document,
-      lot: createHash("sha256").update(`1234 ${document.hash}`).digest("hex"),
+      lot: sha256(`1234 ${document.hash}`),
     }))
     .sort((a, b) => (a.lot < b.lot ? -1 : 1))
     .slice(0, Math.max(0, lacking))
@@ -109,8 +108,7 @@ export const reserve = operation("documents:reserve")
       const all = await readReserving(corpus.id, tx);
       const chosen = input.documents ? pick(all, input.documents) : draw(readyIn(all), input.percent);
       const added = chosen.filter((document) => !document.reserved);
-      for (let from = 0; from < added.length; from += INSERTED_AT_ONCE)
-        await tx.insert(reservations).values(added.slice(from, from + INSERTED_AT_ONCE));
+      await insertAll(tx, reservations, added);
       const details = { documents: added.map(({ file }) => file) };
       await recordAudit(tx, actor, { action: "corpus.reserve", object: corpus, details });
       return { changed: added.length };

@@ -1,24 +1,19 @@
 import { z } from "zod";
 import { PROFILES, REMOVAL_REASONS, STATUSES } from "@/lib/core/corpus/document";
+import { findableName, oneLine } from "@/lib/core/input-rules";
 
 export const MAX_FILE_BYTES = 2 ** 30;
 export const MAX_ZIP_BYTES = 20 * 2 ** 30;
 
 export const isZip = (path: string) => /\.zip$/i.test(path);
 
-const label = (most: number) =>
-  z
-    .string()
-    .trim()
-    .min(1, "Enter a name.")
-    .max(most)
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Leave out control characters.");
+const label = (most: number) => oneLine(most, "Enter a name.");
 
 export const byCorpus = z.object({ id: z.string().min(1).max(100).describe("The corpus's id or name") });
 
 export const corpusSettings = z.object({ profile: z.enum(PROFILES).optional(), ocr: z.boolean().optional() });
 export const newCorpus = corpusSettings.extend({
-  name: label(100).refine((name) => !z.uuid().safeParse(name).success, "A name cannot look like an id."),
+  name: findableName(label(100)),
 });
 
 export const offeredFile = z.object({

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { curations, embeddingSets } from "@/db/schema/curation";
@@ -6,6 +5,7 @@ import { datasets, datasetVersions } from "@/db/schema/datasets";
 import { jobs } from "@/db/schema/jobs";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
+import { sha256 } from "@/lib/core/text/sha256";
 import type { SourceTask } from "./source";
 
 /** What a curation's job keeps from the moment that it was asked for. */
@@ -14,8 +14,7 @@ export interface CurationInput {
   task?: SourceTask;
 }
 
-export const keyOf = (settings: unknown) =>
-  createHash("sha256").update(JSON.stringify(settings)).digest("hex");
+export const keyOf = (settings: unknown) => sha256(JSON.stringify(settings));
 
 /** `dataset` and `version` are the source's. */
 export function selectCurations(on: Database = db()) {

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { columnsNamedIn } from "@/lib/core/curation/curated-task";
 import { type Recipe, recipe } from "@/lib/core/curation/recipe";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import { listSome } from "@/lib/core/text/lists";
 import { counted, figure } from "@/lib/core/text/numbers";
 import type { StoredData } from "@/lib/features/datasets";
@@ -9,8 +9,6 @@ import type { curationRequest } from "./schemas";
 import { type SourceTask, tasksToCopy, usualLabel, usualSplit } from "./source";
 
 type Request = z.output<typeof curationRequest>;
-
-const invalid = (field: string, message: string) => new Refusal("invalid", message, { details: { field } });
 
 /** The one of `names` that the user means, in whatever letter case they typed it. */
 function pick(field: string, noun: string, typed: string, names: string[]): string {
@@ -24,7 +22,7 @@ function pick(field: string, noun: string, typed: string, names: string[]): stri
           20,
         )
       : "none";
-  throw invalid(field, `The dataset has no ${noun} named "${typed}". It has ${held}.`);
+  throw invalidField(field, `The dataset has no ${noun} named "${typed}". It has ${held}.`);
 }
 
 async function chooseTask(source: StoredData, asked: Request["task"]): Promise<SourceTask | undefined> {
@@ -46,11 +44,11 @@ export async function settleRecipe(source: StoredData, request: Request) {
     request.label === undefined
       ? usualLabel(columns, task)
       : request.label && pick("label", "column", request.label, columns);
-  if (request.balanceLabels && !label) throw invalid("label", "Name the column of labels to balance.");
+  if (request.balanceLabels && !label) throw invalidField("label", "Name the column of labels to balance.");
   if (request.size > rows) {
     const holder = splits.length > 1 ? `The split "${split}"` : `"${source.dataset.name}"`;
     const message = `${holder} has only ${counted(rows, "record")}, fewer than the ${figure(request.size)} asked for.`;
-    throw invalid("size", `${message} Ask for fewer.`);
+    throw invalidField("size", `${message} Ask for fewer.`);
   }
 
   const { templates, options, examples, rowFilter, description, passageColumn } = task?.definition ?? {};

@@ -1,6 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import { z } from "zod";
-import { storable } from "@/db/rows";
+import { namedBy } from "@/db/rows";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
 import type { Actor } from "@/lib/core/access/actor";
 import { columnsNamedIn } from "@/lib/core/curation/curated-task";
@@ -23,9 +22,8 @@ const USUAL_LABELS = ["answer", "label", "target"];
 
 /** Whoever could make a copy of close-hold rows could export it, so only their owner curates them. */
 export async function findSource(actor: Actor, nameOrId: string, number?: number): Promise<StoredData> {
-  const named = z.uuid().safeParse(nameOrId).success ? datasets.id : datasets.name;
   const version = number ? eq(datasetVersions.number, number) : undefined;
-  const found = await findVersion(and(eq(named, storable(nameOrId)), version));
+  const found = await findVersion(and(namedBy(datasets, nameOrId), version));
   if (!found) {
     const message = `There is no ${number ? `version ${number} of a ` : ""}dataset named "${nameOrId}".`;
     throw new Refusal("not_found", message, { details: { field: "dataset" } });

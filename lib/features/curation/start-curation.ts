@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { only, storable } from "@/db/rows";
 import { curations, embeddingSets } from "@/db/schema/curation";
@@ -10,6 +10,7 @@ import { Refusal } from "@/lib/core/errors";
 import { requireFreeTaskName } from "@/lib/features/tasks";
 import { recordAudit } from "@/lib/platform/audit";
 import { isLiveJob, startJob } from "@/lib/platform/jobs/lifecycle";
+import { lockUntilCommit } from "@/lib/platform/locks";
 import { operation } from "@/lib/platform/operation";
 import { clearedEndpoint } from "./embedder";
 import { type CurationInput, keyOf } from "./find-curation";
@@ -18,7 +19,7 @@ import { settleRecipe } from "./settle-recipe";
 import { findSource } from "./source";
 
 async function requireFreeName(tx: Database, name: string): Promise<void> {
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${`curation ${name}`}))`);
+  await lockUntilCommit(tx, `curation named ${name}`);
   const running = tx
     .select({ id: jobs.id })
     .from(curations)

@@ -5,6 +5,7 @@ import { runs } from "@/db/schema/evaluations";
 import { modelReplicas, models, servers } from "@/db/schema/models";
 import type { Endpoint } from "@/lib/adapters/inference";
 import { Refusal } from "@/lib/core/errors";
+import { lockUntilCommit } from "@/lib/platform/locks";
 import { decrypt } from "@/lib/platform/secrets";
 
 export type Model = typeof models.$inferSelect;
@@ -12,7 +13,7 @@ export type Server = typeof servers.$inferSelect;
 export type Replica = typeof modelReplicas.$inferSelect & { server: Server; cluster: string | null };
 
 export async function lockRegistry(tx: Database): Promise<void> {
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended('model registry', 0))`);
+  await lockUntilCommit(tx, "model registry");
 }
 
 /** Changes are rare and their rules span rows, so they take turns. Contact no server inside one. */

@@ -1,15 +1,11 @@
 import { z } from "zod";
 import { serverProfile } from "@/lib/core/inference/profile";
+import { oneLine } from "@/lib/core/input-rules";
 
 export const MAX_REPLICAS = 32;
 
 function line(what: string, longest: number) {
-  return z
-    .string()
-    .trim()
-    .min(1, `Enter ${what}.`)
-    .max(longest, `Use at most ${longest} characters.`)
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Use one line of plain text.");
+  return oneLine(longest, `Enter ${what}.`);
 }
 
 export const modelName = line("a name", 300);

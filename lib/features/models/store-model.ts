@@ -4,20 +4,18 @@ import { only } from "@/db/rows";
 import { users } from "@/db/schema/accounts";
 import { models } from "@/db/schema/models";
 import type { Actor } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { isNameTaken, lockRegistry, type Model } from "./registry";
 import type { ModelDetails } from "./schemas";
 
-const invalid = (field: string, message: string) => new Refusal("invalid", message, { details: { field } });
-
 export async function checkParent(tx: Database, parentId: string, childId?: string): Promise<void> {
   const parents = new Map((await tx.select().from(models)).map((model) => [model.id, model.parentId]));
   if (!parents.has(parentId))
-    throw invalid("parentId", "That parent model has been removed. Choose another.");
+    throw invalidField("parentId", "That parent model has been removed. Choose another.");
   for (let ancestor: string | null | undefined = parentId; ancestor; ancestor = parents.get(ancestor)) {
     if (ancestor === childId) {
-      throw invalid(
+      throw invalidField(
         "parentId",
         "A model cannot descend from itself. Choose a parent that was not made from it.",
       );
@@ -40,7 +38,7 @@ export async function checkDetails(
   if (ownerId && ownerId !== existing?.ownerId) {
     const [owner] = await tx.select({ roles: users.roles }).from(users).where(eq(users.id, ownerId));
     if (!owner?.roles.includes("trainer"))
-      throw invalid("ownerId", "A model's owner must have the trainer role.");
+      throw invalidField("ownerId", "A model's owner must have the trainer role.");
   }
 }
 

@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
+import { insertAll } from "@/db/rows";
 import { datasetVersions } from "@/db/schema/datasets";
 import { reviewQueues, reviewSuspects } from "@/db/schema/review";
 import { Refusal } from "@/lib/core/errors";
@@ -22,7 +23,6 @@ import { byTask } from "./schemas";
 
 /** All of a task's questions are held in memory while they are ranked. */
 const MOST_ROWS = 250_000;
-const INSERTED_AT_ONCE = 2000;
 
 interface RankInput {
   definition: TaskDefinition;
@@ -80,9 +80,7 @@ async function rankTask(task: ReviewedTask, context: StepContext): Promise<void>
       runIds: voters.map(({ run }) => run.id),
       questions: questions.length,
     });
-    for (let from = 0; from < rows.length; from += INSERTED_AT_ONCE) {
-      await tx.insert(reviewSuspects).values(rows.slice(from, from + INSERTED_AT_ONCE));
-    }
+    await insertAll(tx, reviewSuspects, rows);
   });
 }
 

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { and, eq, sql } from "drizzle-orm";
 import type { Database } from "@/db/client";
 import { column } from "@/db/rows";
@@ -7,6 +6,7 @@ import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import { TaskRows } from "@/lib/core/review/task-rows";
+import { sha256 } from "@/lib/core/text/sha256";
 import {
   findOwnDataset,
   latestVersion,
@@ -34,8 +34,7 @@ export async function findReviewedTask(actor: Actor, name: string): Promise<Revi
   return { ...data, definition: task.definition };
 }
 
-export const definitionHash = ({ definition }: ReviewedTask) =>
-  createHash("sha256").update(JSON.stringify(definition)).digest("hex");
+export const definitionHash = ({ definition }: ReviewedTask) => sha256(JSON.stringify(definition));
 
 export const rowsOf = ({ definition, version }: ReviewedTask) =>
   new TaskRows(definition, requireSplit(version, definition.scoredSplit).columns);

@@ -1,15 +1,14 @@
-import { createHash } from "node:crypto";
 import { db } from "@/db/client";
 import { Refusal } from "@/lib/core/errors";
 import { ADDRESS_FILE, readAddress } from "@/lib/core/slurm/serving-script";
 import type { SlurmStatus } from "@/lib/core/slurm/states";
+import { sha256 } from "@/lib/core/text/sha256";
 import { type Cluster, clusterFolder, openCluster } from "@/lib/features/clusters";
 import { adoptClusterModel, openClusterServer, probeClusterServer } from "@/lib/features/models";
 import { changeServing, type Serving } from "./records";
 
 /** The same for the same weights, since servers report it as part of a model's identity. */
-export const servedNameOf = ({ weights }: Serving) =>
-  `model-${createHash("sha256").update(weights).digest("hex").slice(0, 12)}`;
+export const servedNameOf = ({ weights }: Serving) => `model-${sha256(weights).slice(0, 12)}`;
 
 export const endOf = ({ minutes }: Serving, { endsAt }: SlurmStatus) =>
   endsAt ?? new Date(Date.now() + minutes * 60_000).toISOString();

@@ -10,6 +10,7 @@ import { type Cluster, openCluster, readCluster } from "@/lib/features/clusters"
 import { readModel } from "@/lib/features/models";
 import { recordAudit } from "@/lib/platform/audit";
 import { startJob } from "@/lib/platform/jobs/lifecycle";
+import { lockUntilCommit } from "@/lib/platform/locks";
 import { operation } from "@/lib/platform/operation";
 import { encrypt } from "@/lib/platform/secrets";
 import { summarizeServing } from "./list-servings";
@@ -46,7 +47,7 @@ export async function startServing(
   const { clusterId, weights, gpus, minutes, ownerId = userIdOf(actor), parentId = null } = wish;
   const cluster = await readCluster(clusterId, tx);
   checkWish(cluster, wish);
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`servings of ${ownerId}`}, 0))`);
+  await lockUntilCommit(tx, `servings of ${ownerId}`);
   const live = await tx
     .select()
     .from(servings)

@@ -1,7 +1,6 @@
 import { eq, getTableColumns } from "drizzle-orm";
-import { z } from "zod";
 import { db } from "@/db/client";
-import { storable } from "@/db/rows";
+import { namedBy } from "@/db/rows";
 import { corpora } from "@/db/schema/corpus";
 import { jobs } from "@/db/schema/jobs";
 import { syntheses } from "@/db/schema/synthesis";
@@ -22,8 +21,7 @@ const notFound = (nameOrId: string) =>
   new Refusal("not_found", `There is no set of synthetic pairs named ${nameOrId}.`);
 
 export async function readSynthesis(nameOrId: string): Promise<Synthesis> {
-  const named = z.uuid().safeParse(nameOrId).success ? syntheses.id : syntheses.name;
-  const [found] = await selectSyntheses().where(eq(named, storable(nameOrId)));
+  const [found] = await selectSyntheses().where(namedBy(syntheses, nameOrId));
   if (!found) throw notFound(nameOrId);
   return found;
 }

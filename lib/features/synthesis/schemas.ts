@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { findableName, oneLine } from "@/lib/core/input-rules";
 import { jobProgress } from "@/lib/core/jobs/progress";
 import { CATEGORIES } from "@/lib/core/synthesis/categories";
 import { REASON_NAMES, STATE_NAMES } from "@/lib/core/synthesis/outcomes";
@@ -26,13 +27,7 @@ export const trialRequest = z.strictObject({
 });
 
 export const synthesisRequest = trialRequest.extend({
-  name: z
-    .string()
-    .trim()
-    .min(1, "Give the set a name.")
-    .max(100)
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "A name cannot hold control characters.")
-    .refine((name) => !z.uuid().safeParse(name).success, "A name cannot look like an id."),
+  name: findableName(oneLine(100, "Give the set a name.")),
 });
 
 export type TrialRequest = z.input<typeof trialRequest>;

@@ -5,7 +5,7 @@ import { column, only } from "@/db/rows";
 import { corpusChunks, corpusDocuments } from "@/db/schema/corpus";
 import { type FrozenModel, syntheses, synthesisOrders } from "@/db/schema/synthesis";
 import type { Actor } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { CATEGORIES, needsModel } from "@/lib/core/synthesis/categories";
 import { newStreak } from "@/lib/core/synthesis/early-stop";
 import { PRESETS } from "@/lib/core/synthesis/presets";
@@ -21,8 +21,6 @@ import { synthesisRequest, TRIAL_CHUNKS, trialRequest } from "./schemas";
 
 type Request = z.infer<typeof trialRequest>;
 
-const invalid = (field: string, message: string) => new Refusal("invalid", message, { details: { field } });
-
 async function recipeFor(request: Request): Promise<Recipe> {
   const preset = PRESETS[request.preset].recipe;
   const edited = Object.entries(request.prompts ?? {}).filter(([, text]) => text !== undefined);
@@ -36,13 +34,16 @@ async function recipeFor(request: Request): Promise<Recipe> {
   (await import("@/lib/core/synthesis/convert-chunk")).checkPrompts(recipe.prompts);
   const perChunk = recipe.categories.length;
   if (recipe.dropWholeChunk && request.target && request.target < perChunk) {
-    throw invalid("target", `A chunk's ${perChunk} pairs are kept together, so ask for at least that many.`);
+    throw invalidField(
+      "target",
+      `A chunk's ${perChunk} pairs are kept together, so ask for at least that many.`,
+    );
   }
   return recipe;
 }
 
 export async function modelFor(field: "generator" | "judge", wanted?: string): Promise<FrozenModel> {
-  if (!wanted) throw invalid(field, "Choose a model to write the pairs. Only completion needs none.");
+  if (!wanted) throw invalidField(field, "Choose a model to write the pairs. Only completion needs none.");
   const found = await findAnyModels([wanted]).catch((error) => {
     throw error instanceof Refusal ? new Refusal(error.code, error.message, { details: { field } }) : error;
   });
@@ -56,7 +57,7 @@ async function typesIn(corpus: Corpus, wanted: string[]): Promise<string[]> {
     const type = offered.find((one) => one.toLowerCase() === name.toLowerCase());
     if (type) return type;
     const has = listSome(offered) || "none";
-    throw invalid("types", `${corpus.name} has no usable document of the type ${name}. It has ${has}.`);
+    throw invalidField("types", `${corpus.name} has no usable document of the type ${name}. It has ${has}.`);
   });
 }
 
@@ -73,7 +74,7 @@ async function shuffledChunks(corpus: Corpus, types: string[]): Promise<number[]
       .where(and(eq(corpusChunks.corpusId, corpus.id), usableChunk, free, ofTypes(types))),
   );
   if (ids) return ids;
-  throw invalid(
+  throw invalidField(
     "corpus",
     `${corpus.name} has no usable text that is not reserved for evaluation. Add documents, or review those held back.`,
   );

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
+import { insertAll } from "@/db/rows";
 import { buildBriefs, buildDocuments, taskBuilds } from "@/db/schema/task-building";
 import { Refusal } from "@/lib/core/errors";
 import { seededRandom } from "@/lib/core/stats/random";
@@ -15,7 +16,7 @@ import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
 import { ofBuild, quotasFor, showProgress } from "./briefs";
 import { stillWanted } from "./choose-written";
 import { type Build, findBuild } from "./find-build";
-import { finishWith, finishWritten, inBatches } from "./finish-build";
+import { finishWith, finishWritten } from "./finish-build";
 import { readSources } from "./read-sources";
 import { writeQuestions } from "./write-questions";
 
@@ -43,7 +44,7 @@ async function readProse(build: Build, { report }: StepContext) {
       .where(eq(taskBuilds.id, build.id));
     await tx.delete(buildDocuments).where(eq(buildDocuments.buildId, build.id));
     const rows = documents.map((document) => ({ ...document, buildId: build.id }));
-    await inBatches(rows, (batch) => tx.insert(buildDocuments).values(batch));
+    await insertAll(tx, buildDocuments, rows);
   });
   return { paragraphs: readParagraphs(passages), counts, random: seededRandom(build.seed) };
 }
@@ -77,7 +78,7 @@ async function planWriting(build: Build, form: Brief["form"], context: StepConte
   await db().transaction(async (tx) => {
     await tx.update(taskBuilds).set({ generator, judge }).where(eq(taskBuilds.id, build.id));
     await tx.delete(buildBriefs).where(ofBuild(build.id));
-    await inBatches(rows, (batch) => tx.insert(buildBriefs).values(batch));
+    await insertAll(tx, buildBriefs, rows);
   });
   const resource = generator ? await queueResource(await readModel(generator.id)) : undefined;
   return {

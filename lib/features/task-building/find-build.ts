@@ -1,7 +1,6 @@
 import { and, eq, getTableColumns } from "drizzle-orm";
-import { z } from "zod";
 import { type Database, db } from "@/db/client";
-import { storable } from "@/db/rows";
+import { namedBy } from "@/db/rows";
 import { datasets } from "@/db/schema/datasets";
 import { jobs } from "@/db/schema/jobs";
 import { taskBuilds } from "@/db/schema/task-building";
@@ -25,10 +24,7 @@ export type Build = Awaited<ReturnType<typeof selectBuilds>>[number];
 
 /** Given a transaction, it locks the build until that ends. */
 export async function findBuild(nameOrId: string, tx?: Database): Promise<Build> {
-  const named = eq(
-    z.uuid().safeParse(nameOrId).success ? taskBuilds.id : taskBuilds.name,
-    storable(nameOrId),
-  );
+  const named = namedBy(taskBuilds, nameOrId);
   await tx?.select({ id: taskBuilds.id }).from(taskBuilds).where(named).for("no key update");
   const [build] = await selectBuilds(tx).where(named);
   if (build) return build;

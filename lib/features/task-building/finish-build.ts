@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
+import { insertAll } from "@/db/rows";
 import { examDrafts, taskBuilds } from "@/db/schema/task-building";
 import { Refusal } from "@/lib/core/errors";
 import type { Cited } from "@/lib/core/task-building/forms";
@@ -9,13 +10,6 @@ import { tallyWriting } from "./briefs";
 import { chooseWritten } from "./choose-written";
 import { type Build, findBuild } from "./find-build";
 import { storeQuestions } from "./store-questions";
-
-const INSERTED_AT_ONCE = 1000;
-
-export async function inBatches<Row>(rows: Row[], insert: (batch: Row[]) => PromiseLike<unknown>) {
-  for (let from = 0; from < rows.length; from += INSERTED_AT_ONCE)
-    await insert(rows.slice(from, from + INSERTED_AT_ONCE));
-}
 
 function finish({ id }: Build, made: number, store: (tx: Database, build: Build) => Promise<unknown>) {
   return db().transaction(async (tx) => {
@@ -52,7 +46,5 @@ export async function finishWritten(build: Build): Promise<void> {
     question,
     verdict,
   }));
-  await finish(build, drafts.length, (tx) =>
-    inBatches(drafts, (batch) => tx.insert(examDrafts).values(batch)),
-  );
+  await finish(build, drafts.length, (tx) => insertAll(tx, examDrafts, drafts));
 }

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { and, eq, isNull, max } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { only, storable } from "@/db/rows";
 import { promptSets, taskVersions } from "@/db/schema/tasks";
 import { Refusal } from "@/lib/core/errors";
 import { createShapeTally } from "@/lib/core/scoring/shape";
+import { sha256 } from "@/lib/core/text/sha256";
 import type { StoredData } from "@/lib/features/datasets";
 import { withLocks } from "@/lib/platform/locks";
 import { buildQuestions, type Rendering } from "./build-questions";
@@ -19,9 +19,7 @@ export type PromptSet = typeof promptSets.$inferSelect;
 const SUBJECTS_LISTED = 2000;
 
 async function ensureVersion(tx: Database, { definition, source }: FrozenTask, { version }: StoredData) {
-  const hash = createHash("sha256")
-    .update(JSON.stringify([definition, version.id, version.hash]))
-    .digest("hex");
+  const hash = sha256(JSON.stringify([definition, version.id, version.hash]));
   const [known] = await tx.select().from(taskVersions).where(eq(taskVersions.hash, hash));
   if (known) return known;
   const taskName = definition.name;

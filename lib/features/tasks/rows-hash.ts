@@ -5,6 +5,7 @@ import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
 import { parsedFiles } from "@/db/schema/tasks";
 import type { DatasetSource, OpenedSplit } from "@/lib/adapters/dataset-files";
+import { sha256 } from "@/lib/core/text/sha256";
 import { hashOf } from "@/lib/features/datasets";
 import { programBuild } from "@/lib/platform/program";
 
@@ -24,7 +25,7 @@ async function fingerprintOf({ kind }: DatasetSource, splits: OpenedSplit[], sig
       facts.push([file.name, path.basename(file.path), bytes.digest("hex")]);
     }
   }
-  return createHash("sha256").update(JSON.stringify(facts)).digest("hex");
+  return sha256(JSON.stringify(facts));
 }
 
 /** The hash of the splits' rows. Files are parsed for it only if their bytes are new. */

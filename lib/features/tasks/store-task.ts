@@ -1,4 +1,4 @@
-import { eq, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import { storable } from "@/db/rows";
 import { tasks } from "@/db/schema/tasks";
@@ -6,6 +6,7 @@ import { type Actor, can, requirePermission, userIdOf } from "@/lib/core/access/
 import { Refusal } from "@/lib/core/errors";
 import { parseTaskFile } from "@/lib/core/harness/task-file";
 import { recordAudit } from "@/lib/platform/audit";
+import { lockUntilCommit } from "@/lib/platform/locks";
 import { nameIn, shippedNames, type TaskRow } from "./catalogue";
 
 /** These would not lead to the task's page. */
@@ -45,7 +46,7 @@ export async function storeTask(
       'The task file holds a NUL or a broken character. Write it as an escape, such as "\\0".',
     );
   }
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtext(${`stored task ${name}`}))`);
+  await lockUntilCommit(tx, `stored task ${name}`);
   const [earlier] = await tx.select().from(tasks).where(eq(tasks.name, name));
   if (!earlier) refuseOwnNames(name);
   if (earlier && !ownsTask(actor, earlier)) throw nameTaken(name, "Another user's task");

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { db } from "@/db/client";
+import { sha256 } from "@/lib/core/text/sha256";
 import type { TrainingRow } from "@/lib/core/training-data/example";
 import { QuestionIndex } from "@/lib/core/training-data/question-index";
 import { questionsIn, shownColumns } from "@/lib/core/training-data/question-text";
@@ -38,7 +38,7 @@ function fingerprintOf(held: EvaluationData[]): string {
       splits.map(({ name, columns }) => readingsOf(data, name, columns).sort()),
     ]),
   ]);
-  return createHash("sha256").update(JSON.stringify(read)).digest("hex");
+  return sha256(JSON.stringify(read));
 }
 
 /** It changes whenever the gate would hold other questions. It reads none of them. */

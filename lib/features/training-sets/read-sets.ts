@@ -2,7 +2,7 @@ import { eventIterator } from "@orpc/server";
 import { and, between, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
-import { storable } from "@/db/rows";
+import { namedBy } from "@/db/rows";
 import { datasetRows, datasets, datasetVersions } from "@/db/schema/datasets";
 import { jobs } from "@/db/schema/jobs";
 import { trainingSets } from "@/db/schema/training-sets";
@@ -25,8 +25,7 @@ function selectSets() {
 type FoundSet = Awaited<ReturnType<typeof selectSets>>[number];
 
 export async function findSet(nameOrId: string): Promise<FoundSet> {
-  const named = z.uuid().safeParse(nameOrId).success ? trainingSets.id : trainingSets.name;
-  const [found] = await selectSets().where(eq(named, storable(nameOrId)));
+  const [found] = await selectSets().where(namedBy(trainingSets, nameOrId));
   if (found) return found;
   throw new Refusal("not_found", `There is no training set named "${nameOrId}".`);
 }

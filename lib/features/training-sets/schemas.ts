@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { findableName } from "@/lib/core/input-rules";
 import { jobProgress } from "@/lib/core/jobs/progress";
 import { counted } from "@/lib/core/text/numbers";
 import { KINDS } from "@/lib/core/training-data/example";
@@ -15,13 +16,14 @@ import { importRequest } from "@/lib/features/imports/schemas";
 
 export const SPLITS = ["train", "validation"] as const;
 
-export const setName = z
-  .string()
-  .trim()
-  .min(1, "Enter a name.")
-  .max(100)
-  .regex(/^\P{C}*$/u, "It must be one line of plain text.")
-  .refine((name) => !z.uuid().safeParse(name).success, "A name cannot look like an id.");
+const setName = findableName(
+  z
+    .string()
+    .trim()
+    .min(1, "Enter a name.")
+    .max(100)
+    .regex(/^\P{C}*$/u, "It must be one line of plain text."),
+);
 
 export const bySet = z.object({ id: z.string().min(1).max(100).describe("Its id or name") });
 

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { isLive, type JobProgress } from "@/lib/core/jobs/progress";
 import { billionsOf } from "@/lib/core/recipes/memory";
+import { sha256 } from "@/lib/core/text/sha256";
 import { SCRIPT_FILE } from "@/lib/core/training/batch-script";
 import { UNKNOWN_ENDING } from "@/lib/core/training/failure-causes";
 import { readModel } from "@/lib/features/models";
@@ -52,7 +52,7 @@ export function eventOf(found: FoundJob, measured = progressOf(found.job)): Trai
   const { cursor, slurm, loop, phase, modelId } = found.training;
   const state = stateOf(found);
   const shown = JSON.stringify([state, cursor.bytes, slurm, loop, phase, modelId]);
-  const revision = createHash("sha256").update(shown).digest("hex").slice(0, 12);
+  const revision = sha256(shown).slice(0, 12);
   return { state, progress: trainingProgress(found, measured), revision };
 }
 

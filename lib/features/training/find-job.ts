@@ -1,7 +1,6 @@
 import { eq } from "drizzle-orm";
-import { z } from "zod";
 import { type Database, db } from "@/db/client";
-import { storable } from "@/db/rows";
+import { namedBy } from "@/db/rows";
 import { clusters } from "@/db/schema/clusters";
 import { jobs } from "@/db/schema/jobs";
 import { trainingJobs } from "@/db/schema/training";
@@ -22,8 +21,7 @@ export function selectJobs(tx: Database = db()) {
 export type FoundJob = Awaited<ReturnType<typeof selectJobs>>[number];
 
 export async function findJob(nameOrId: string, tx?: Database): Promise<FoundJob> {
-  const named = z.uuid().safeParse(nameOrId).success ? trainingJobs.id : trainingJobs.name;
-  const [found] = await selectJobs(tx).where(eq(named, storable(nameOrId)));
+  const [found] = await selectJobs(tx).where(namedBy(trainingJobs, nameOrId));
   if (found) return found;
   throw new Refusal("not_found", `There is no training job "${nameOrId}".`);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { oneLine } from "@/lib/core/input-rules";
 import { jobProgress } from "@/lib/core/jobs/progress";
 import { trainingRecipe } from "@/lib/core/recipes/recipe";
 import { slurmStatus } from "@/lib/core/slurm/states";
@@ -6,13 +7,9 @@ import { failure, weights } from "@/lib/core/training/job-state";
 import { METRICS, type Metric } from "@/lib/core/training/read-log";
 
 export const trainingRequest = z.object({
-  name: z
-    .string()
-    .trim()
-    .min(1, "Enter a name for the new model.")
-    .max(100, "Use at most 100 characters.")
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "Use one line of plain text.")
-    .describe("Of the job, and of the model that it makes"),
+  name: oneLine(100, "Enter a name for the new model.").describe(
+    "Of the job, and of the model that it makes",
+  ),
   clusterId: z.uuid("Choose a cluster."),
   board: z.uuid().optional().describe("The board on which the model and its parent are evaluated"),
   parent: z.uuid().optional().describe("The registered model that has the base model's weights, if one does"),

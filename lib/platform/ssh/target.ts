@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { clusters, SshHop } from "@/db/schema/clusters";
 import { Refusal } from "@/lib/core/errors";
 import { quoteWords } from "@/lib/core/slurm/shell";
+import { sha256 } from "@/lib/core/text/sha256";
 import { environment } from "@/lib/platform/environment";
 
 export type SshTarget = Pick<
@@ -45,8 +45,7 @@ function configuration({ access }: SshTarget): string {
   return `${[EVERY_HOP, ...particular].join("\n")}\n`;
 }
 
-export const shortHash = (value: unknown, length: number) =>
-  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, length);
+export const shortHash = (value: unknown, length: number) => sha256(JSON.stringify(value)).slice(0, length);
 
 /** Named after all that decides whom it signs in to, so that a changed cluster never uses an old login. */
 export function folderOf({ id, access, login, jump, encryptedKey }: SshTarget): string {
