@@ -1,8 +1,7 @@
 import { PlainTable } from "@/components/ui/plain-table";
+import { sum } from "@/lib/core/collections";
 import { formatScore } from "@/lib/core/scoring/display";
 import type { Confusion } from "@/lib/core/scoring/summary";
-
-const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
 
 /** The confusion matrix. Its last column is how the keys fall, and its last row how the answers do. */
 export function AnswerEvidence({

@@ -1,5 +1,6 @@
 import { describeRetrieval, type Retrieval } from "@/lib/core/harness/retrieval";
 import { METHOD_LABELS, type Method } from "@/lib/core/scoring/methods";
+import { counted, figure } from "@/lib/core/text/numbers";
 import type { RunBrief } from "@/lib/features/evaluations/schemas";
 
 interface SetUp {
@@ -11,15 +12,11 @@ interface SetUp {
   judge: string | null;
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 /** Such as "Top-five rule · 5 examples · chat". */
 export function describeSetUp({ method, shots, chat, rotated, retrieval, judge }: SetUp): string {
   return [
     METHOD_LABELS[method],
-    count(shots, "example"),
+    counted(shots, "example"),
     chat && "chat",
     rotated && "options rotated",
     retrieval && `with ${describeRetrieval(retrieval)}`,
@@ -34,7 +31,6 @@ export const nameWithBook = (model: string, withPassages: unknown) =>
   withPassages ? `${model} with passages` : model;
 
 export function describeRun(run: RunBrief): string {
-  const sample =
-    run.sampleSize === null ? "all questions" : `sample of ${run.sampleSize.toLocaleString("en-US")}`;
+  const sample = run.sampleSize === null ? "all questions" : `sample of ${figure(run.sampleSize)}`;
   return `${run.task.name}, version ${run.task.version} · ${sample} · ${describeSetUp(run)}`;
 }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { byLabel, type Counts, sum } from "@/lib/core/curation/selection";
+import { sum } from "@/lib/core/collections";
+import { byLabel, type Counts } from "@/lib/core/curation/selection";
 import { type Benchmark, type BenchSettings, type Finding, timeAndMemory } from "./benchmark";
 import { type Measured, measure, median, scratchFolder } from "./measure";
 import { embeddingsOf, type Labelled, readBills, readMmlu, readSib } from "./topics-data";

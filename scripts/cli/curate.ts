@@ -1,6 +1,6 @@
+import { sum } from "@/lib/core/collections";
 import { type FilterRules, removalLines, type Selection } from "@/lib/core/curation/recipe";
 import { ARMY_SEED_TOPICS, readSeedTopics } from "@/lib/core/curation/seed-topics";
-import { sum } from "@/lib/core/curation/selection";
 import { Refusal } from "@/lib/core/errors";
 import { figure, percent } from "@/lib/core/text/numbers";
 import { type Curation, describeChoice, type Report } from "@/lib/features/curation/schemas";

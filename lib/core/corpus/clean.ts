@@ -1,8 +1,9 @@
+import { groupBy } from "@/lib/core/collections";
 import { markContents } from "./contents";
 import type { Block, ProfileName, RemovalReason } from "./document";
 import { withSpace, wordMender } from "./hyphens";
 import { type Identity, identify } from "./identity";
-import { type Extraction, groupBy, type Line } from "./line";
+import type { Extraction, Line } from "./line";
 import { markMargins } from "./margins";
 import { findMarking } from "./markings";
 import { toBlocks } from "./paragraphs";

@@ -1,4 +1,5 @@
-import { CELL, groupBy, type Line } from "./line";
+import { groupBy } from "@/lib/core/collections";
+import { CELL, type Line } from "./line";
 import { anyOf, wholly } from "./preset";
 
 export const CHAPTER = new RegExp(`^${anyOf("chapter")}(?:$|[.:]? ?[—–-]? (?=\\p{Lu}))`, "iu");

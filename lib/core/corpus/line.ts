@@ -46,14 +46,3 @@ export const LABEL =
 /** Whether letters that stand apart make words, and not a list. */
 export const isSpelledOut = (letters: string) =>
   /\p{L}{3}/u.test(letters) && !/^(?:abc|bcd|xyz|(.)\1+$)/i.test(letters);
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

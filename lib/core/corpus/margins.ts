@@ -1,5 +1,6 @@
+import { groupBy } from "@/lib/core/collections";
 import { CAPTION, DIVISION } from "./headings";
-import { CELL, groupBy, type Line } from "./line";
+import { CELL, type Line } from "./line";
 import { anyOf, wholly } from "./preset";
 
 /** Shares of the page's height: running lines lie within the first, and body text seldom within the second. */

@@ -1,5 +1,6 @@
+import { groupBy } from "@/lib/core/collections";
 import { DATE, DESIGNATION } from "./identity";
-import { CELL, groupBy, type Line } from "./line";
+import { CELL, type Line } from "./line";
 import { PAGE_NUMBER } from "./margins";
 import { anyOf } from "./preset";
 

@@ -1,4 +1,4 @@
-import { groupBy } from "./line";
+import { groupBy } from "@/lib/core/collections";
 import { bandsOf, similarity } from "./signature";
 
 export interface Likeness {

@@ -1,6 +1,6 @@
+import { groupBy } from "@/lib/core/collections";
 import type { Decision, DocumentStatus } from "./document";
 import type { Edition } from "./identity";
-import { groupBy } from "./line";
 import { bandsOf, similarity } from "./signature";
 
 export interface DocumentFacts {

@@ -1,6 +1,6 @@
+import { sum } from "@/lib/core/collections";
 import { centresOf, kMeans, type Limits, merge, smooth } from "./clusters";
 import { drawFromGroups, sizesOf } from "./draw";
-import { sum } from "./selection";
 import { cosine, countOf, emptyRows, LENGTH, type Multiply, type Rows, release, rowOf } from "./vectors";
 
 const CENTRES = 256;

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { sum } from "@/lib/core/collections";
 import { seededRandom } from "@/lib/core/stats/random";
 import { drawFromGroups, sizesOf } from "./draw";
-import { byLabel, compareChoices, quotasOf, sum } from "./selection";
+import { byLabel, compareChoices, quotasOf } from "./selection";
 
 const unlabelled = (sizes) => sizes.map((size) => [size]);
 const take = (held, size, selection, balanceLabels = false) =>

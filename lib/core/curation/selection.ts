@@ -1,9 +1,8 @@
+import { sum } from "@/lib/core/collections";
 import { SELECTIONS, type SelectionSettings } from "./recipe";
 
 /** Numbers of records by topic, then by label. */
 export type Counts = number[][];
-
-export const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
 export const byLabel = (counts: Counts) =>
   (counts[0] ?? []).map((_, label) => sum(counts.map((ofTopic) => ofTopic[label] ?? 0)));

@@ -1,4 +1,4 @@
-import { sum } from "./selection";
+import { sum } from "@/lib/core/collections";
 
 const KEPT_WORDS = 10;
 const NAME_WORDS = 4;

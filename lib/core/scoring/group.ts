@@ -1,3 +1,4 @@
+import { sum } from "@/lib/core/collections";
 import { meanOf } from "@/lib/core/stats/intervals";
 import type { MetricResult } from "./summary";
 
@@ -9,8 +10,6 @@ export interface GroupSettings {
   /** The filter pipelines to average; every one found, if left out. */
   filters?: string[] | null;
 }
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** lm-evaluation-harness's pooled standard error, which it reports whatever the weighting. */
 function pooledStderr(results: MetricResult[]): number | null {

@@ -1,3 +1,4 @@
+import { sum } from "@/lib/core/collections";
 import { type Estimate, Z_95 } from "./intervals";
 
 /** One vote among two or more players. With no winner, they all tie. */
@@ -50,7 +51,6 @@ function gamesOf({ players, winner }: Contest, rated: string[]): Game[] {
 const at = (values: number[] | undefined, place: number) => values?.[place] ?? 0;
 const gap = (values: number[], [first, second]: Game) => at(values, first) - at(values, second);
 const chance = (strengths: number[], game: Game) => 1 / (1 + Math.exp(-gap(strengths, game)));
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const dot = (left: number[], right: number[]) => sum(left.map((value, place) => value * at(right, place)));
 
 function add(values: number[] | undefined, place: number, amount: number) {

@@ -9,6 +9,15 @@ export function seededRandom(seed: number): () => number {
   };
 }
 
+/** In place (Fisher and Yates). */
+export function shuffle<Item>(items: Item[], random: () => number): Item[] {
+  for (let last = items.length - 1; last > 0; last--) {
+    const other = Math.floor(random() * (last + 1));
+    [items[last], items[other]] = [items[other] as Item, items[last] as Item];
+  }
+  return items;
+}
+
 /** A binomial draw: exact by inversion while the rarer outcome is expected under 50 times, then normal. */
 export function drawBinomial(random: () => number, n: number, p: number): number {
   if (p > 0.5) return n - drawBinomial(random, n, 1 - p);

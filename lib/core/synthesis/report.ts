@@ -1,8 +1,7 @@
 import { formatDuration } from "@/lib/core/jobs/progress";
+import { figure } from "@/lib/core/text/numbers";
 import { CATEGORIES, CATEGORY_LABELS } from "./categories";
 import { ACCEPTED_STATES, type CategoryTally, countIn, type PairState, type Tally } from "./outcomes";
-
-export const figure = (amount: number) => amount.toLocaleString("en-US");
 
 const LEFT_OUT: [string, PairState][] = [
   ["Unsuitable", "unsuitable"],

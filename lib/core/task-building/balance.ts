@@ -1,4 +1,4 @@
-import { shuffle } from "@/lib/core/training-data/mix";
+import { shuffle } from "@/lib/core/stats/random";
 import { type ChoiceItem, OPTIONS, type PairItem } from "./forms";
 import { choiceCredits, pairSigns } from "./shortcuts";
 import type { WordCounts } from "./words";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { MANUAL_TERMS, manual } from "@/e2e/support/manual";
-import { groupBy } from "@/lib/core/corpus/line";
+import { groupBy } from "@/lib/core/collections";
 import { seededRandom } from "@/lib/core/stats/random";
 import { balanceChoices, balancePairs } from "./balance";
 import { planBriefs } from "./briefs";

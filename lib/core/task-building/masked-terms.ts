@@ -1,4 +1,4 @@
-import { shuffle } from "@/lib/core/training-data/mix";
+import { shuffle } from "@/lib/core/stats/random";
 import { type ChoiceItem, type Cited, OPTIONS } from "./forms";
 import type { Paragraph } from "./prose";
 import { areUnrelated, findTerms, type Slot, type Term } from "./terms";

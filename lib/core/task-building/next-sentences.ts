@@ -1,5 +1,5 @@
-import { groupBy } from "@/lib/core/corpus/line";
-import { shuffle } from "@/lib/core/training-data/mix";
+import { groupBy } from "@/lib/core/collections";
+import { shuffle } from "@/lib/core/stats/random";
 import type { Cited, PairItem } from "./forms";
 import type { Paragraph } from "./prose";
 import { overlap, stemsIn } from "./words";

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/core/corpus/line";
+import { groupBy } from "@/lib/core/collections";
 import type { Paragraph } from "./prose";
 import { DETERMINERS, FUNCTION_WORDS, overlap, stemsIn, WORD } from "./words";
 

@@ -1,3 +1,4 @@
+import { shuffle } from "@/lib/core/stats/random";
 export interface Portion {
   /** The rows that the source has left after cleaning. */
   usable: number;
@@ -11,14 +12,6 @@ export function portionSizes(portions: Portion[]): number[] {
   return portions.map(({ usable, count, ratio }) =>
     Math.min(usable, ratio ? Math.round(unit * ratio) : (count ?? usable)),
   );
-}
-
-export function shuffle<Item>(items: Item[], random: () => number): Item[] {
-  for (let last = items.length - 1; last > 0; last--) {
-    const other = Math.floor(random() * (last + 1));
-    [items[last], items[other]] = [items[other] as Item, items[last] as Item];
-  }
-  return items;
 }
 
 /**

@@ -3,8 +3,8 @@ import type { Database } from "@/db/client";
 import { column } from "@/db/rows";
 import { corpusChunks, corpusDocuments, corpusTexts } from "@/db/schema/corpus";
 import type { ReadDocument } from "@/lib/adapters/documents";
+import { groupBy } from "@/lib/core/collections";
 import type { NewChunk } from "@/lib/core/corpus/chunks";
-import { groupBy } from "@/lib/core/corpus/line";
 
 type Stored = Omit<NewChunk, "firstPage" | "lastPage"> & Record<"firstPage" | "lastPage", number | null>;
 

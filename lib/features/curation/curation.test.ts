@@ -5,7 +5,7 @@ import { jsonLines } from "@/e2e/support/exam";
 import { importFiles, newName } from "@/e2e/support/importing";
 import { addUser, withInstallation } from "@/e2e/support/installation";
 import { solveTopical, topicalExam } from "@/e2e/support/topical-exam";
-import { sum } from "@/lib/core/curation/selection";
+import { sum } from "@/lib/core/collections";
 
 withInstallation();
 

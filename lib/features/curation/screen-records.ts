@@ -1,8 +1,8 @@
 import { db } from "@/db/client";
 import { readAhead } from "@/db/read-ahead";
+import { sum } from "@/lib/core/collections";
 import { cellOf, createFilter, type Row } from "@/lib/core/curation/filters";
 import { type Breakdown, type Recipe, removalLines } from "@/lib/core/curation/recipe";
-import { sum } from "@/lib/core/curation/selection";
 import { Refusal } from "@/lib/core/errors";
 import { figure } from "@/lib/core/text/numbers";
 import { readRows } from "@/lib/features/datasets";

@@ -80,8 +80,3 @@ export type DatasetExposure = z.infer<typeof datasetExposure>;
 export function describeSplits(splits: DatasetSummary["splits"]): string {
   return splits.map(({ name, rows }) => `${name} ${rows.toLocaleString("en-US")}`).join(", ");
 }
-
-/** Such as "1 row" or "14,042 rows". */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}

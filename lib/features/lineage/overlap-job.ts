@@ -1,6 +1,7 @@
 import type { SQL } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
 import type { JobKind, Working } from "@/lib/platform/jobs/job-kind";
+import { inOneStep } from "@/lib/platform/jobs/job-kind";
 import { startJob } from "@/lib/platform/jobs/lifecycle";
 import { uncheckedPairs } from "./marks";
 
@@ -17,11 +18,7 @@ export async function queueOverlapCheck(tx: Database, starter: Parameters<typeof
 }
 
 export const overlapJob: JobKind = {
-  async plan(context) {
-    await checkOverlaps(context);
-    return { batches: [], stage: { stage: "Done" } };
-  },
-  step: async () => "finished",
+  ...inOneStep(checkOverlaps),
   // A clean-up is tried until it succeeds, so no score stays unchecked after a failure.
   cleanUp: (_, signal) => checkOverlaps({ signal, report() {} }),
 };

@@ -7,10 +7,10 @@ import { counted } from "@/lib/core/text/numbers";
 import { charactersOf } from "@/lib/core/training-data/example";
 import { type TrainingData, visitRows } from "@/lib/features/lineage";
 import { findTrainingData, gateFingerprint, openGate } from "@/lib/features/training-sets";
-import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
+import type { Working } from "@/lib/platform/jobs/job-kind";
+import { inOneStep } from "@/lib/platform/jobs/job-kind";
 
 export type GateCheck = typeof gateChecks.$inferSelect;
-export type Working = Pick<StepContext, "signal" | "report">;
 
 /** What the gate found in the data, if it was checked against the evaluation data as it is now. */
 export async function currentCheck({ version }: TrainingData): Promise<GateCheck | undefined> {
@@ -46,10 +46,6 @@ export function describeStop({ name }: TrainingData, { stopped, findings }: Gate
   return `The contamination gate stops ${counted(stopped, "row")} of "${name}" for quoting questions of ${listSome(owners)}. Train on a cleaned set.`;
 }
 
-export const gateJob: JobKind = {
-  async plan(context) {
-    await runCheck(await findTrainingData(context.job.input as StageData), context);
-    return { batches: [], stage: { stage: "Done" } };
-  },
-  step: async () => "finished",
-};
+export const gateJob = inOneStep(async (context) => {
+  await runCheck(await findTrainingData(context.job.input as StageData), context);
+});

@@ -2,9 +2,10 @@ import { Refusal } from "@/lib/core/errors";
 import type { TrainingRecipe } from "@/lib/core/recipes/recipe";
 import type { TrainingData } from "@/lib/features/lineage";
 import { findTrainingData } from "@/lib/features/training-sets";
+import type { Working } from "@/lib/platform/jobs/job-kind";
 import { refusalOf } from "./accept-recipe";
 import { type Starter, startCheck } from "./check-data";
-import { currentCheck, describeStop, type GateCheck, runCheck, type Working } from "./gate-check";
+import { currentCheck, describeStop, type GateCheck, runCheck } from "./gate-check";
 
 /** Refuses data in which `check` finds evaluation questions, and gives the data that it knows nothing of. */
 async function screen(

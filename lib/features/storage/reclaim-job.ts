@@ -3,7 +3,8 @@ import { connection, db } from "@/db/client";
 import { Refusal } from "@/lib/core/errors";
 import { deleteUnusedPrompts } from "@/lib/features/evaluations";
 import { deleteAbandonedFiles } from "@/lib/platform/file-store";
-import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
+import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import { inOneStep } from "@/lib/platform/jobs/job-kind";
 import { tableSizes } from "./totals";
 
 const WORTH_REWRITING = 256 * 1024;
@@ -50,12 +51,8 @@ async function rewriteTables({ report, signal }: StepContext): Promise<void> {
     );
 }
 
-export const reclaimJob: JobKind = {
-  async plan(context) {
-    context.report({ stage: "Deleting what nothing uses" });
-    await deleteLeftovers();
-    await rewriteTables(context);
-    return { batches: [], stage: { stage: "Done" } };
-  },
-  step: async () => "finished",
-};
+export const reclaimJob = inOneStep(async (context) => {
+  context.report({ stage: "Deleting what nothing uses" });
+  await deleteLeftovers();
+  await rewriteTables(context);
+});

@@ -3,11 +3,12 @@ import { db } from "@/db/client";
 import { trainingSets } from "@/db/schema/training-sets";
 import { Refusal } from "@/lib/core/errors";
 import type { StageData } from "@/lib/core/recipes/recipe";
-import { seededRandom } from "@/lib/core/stats/random";
+import { seededRandom, shuffle } from "@/lib/core/stats/random";
 import { counted } from "@/lib/core/text/numbers";
-import { drawGroups, portionSizes, shuffle } from "@/lib/core/training-data/mix";
+import { drawGroups, portionSizes } from "@/lib/core/training-data/mix";
 import type { Recipe, Report } from "@/lib/core/training-data/recipe";
-import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
+import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import { inOneStep } from "@/lib/platform/jobs/job-kind";
 import { type CleanRow, cleanRows } from "./clean-rows";
 import { copyClean } from "./copy-clean";
 import { openSources } from "./open-sources";
@@ -68,16 +69,12 @@ async function build(set: typeof trainingSets.$inferSelect, spool: Spool, contex
 }
 
 /** A set appears in one transaction, so all the work is in the plan, and a crash only starts it again. */
-export const buildJob: JobKind = {
-  async plan(context) {
-    const [set] = await db().select().from(trainingSets).where(eq(trainingSets.id, context.job.id));
-    if (set?.versionId === null) {
-      const spool = openSpool();
-      const { cleans } = context.job.input as { cleans?: StageData };
-      const building = cleans ? copyClean(set, cleans, spool, context) : build(set, spool, context);
-      await building.finally(spool.close);
-    }
-    return { batches: [], stage: { stage: "Done" } };
-  },
-  step: async () => "finished",
-};
+export const buildJob = inOneStep(async (context) => {
+  const [set] = await db().select().from(trainingSets).where(eq(trainingSets.id, context.job.id));
+  if (set?.versionId === null) {
+    const spool = openSpool();
+    const { cleans } = context.job.input as { cleans?: StageData };
+    const building = cleans ? copyClean(set, cleans, spool, context) : build(set, spool, context);
+    await building.finally(spool.close);
+  }
+});

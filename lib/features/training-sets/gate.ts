@@ -7,7 +7,7 @@ import type { GateReport } from "@/lib/core/training-data/recipe";
 import { quotedBy } from "@/lib/core/training-data/row-words";
 import type { Words } from "@/lib/core/training-data/words";
 import { readRows } from "@/lib/features/datasets";
-import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import type { Working } from "@/lib/platform/jobs/job-kind";
 import { type EvaluationData, readEvaluationData } from "./evaluation-data";
 
 /** Each distinct choice of columns in which tasks show a split. A bank or close-hold data counts whole. */
@@ -45,7 +45,7 @@ function fingerprintOf(held: EvaluationData[]): string {
 export const gateFingerprint = async () => fingerprintOf((await readEvaluationData()).held);
 
 /** The contamination gate, holding every evaluation question that is stored now. */
-export async function openGate({ signal, report }: Pick<StepContext, "signal" | "report">) {
+export async function openGate({ signal, report }: Working) {
   const { held, lacking } = await readEvaluationData();
   const index = new QuestionIndex();
   report({ stage: "Reading the evaluation questions" });

@@ -10,7 +10,8 @@ import { deleteUploads, findUploads, withSource } from "@/lib/features/imports";
 import { type ImportRequest, importRequest } from "@/lib/features/imports/schemas";
 import { readTaskData } from "@/lib/features/tasks";
 import { recordAudit } from "@/lib/platform/audit";
-import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
+import type { StepContext } from "@/lib/platform/jobs/job-kind";
+import { inOneStep } from "@/lib/platform/jobs/job-kind";
 import { startJob, storeJobResult } from "@/lib/platform/jobs/lifecycle";
 import { operation } from "@/lib/platform/operation";
 import { dataImportRequest } from "./schemas";
@@ -85,10 +86,6 @@ function runImport({ actor, request }: ImportInput, context: StepContext): Promi
   });
 }
 
-export const importDataJob: JobKind = {
-  async plan(context) {
-    if (context.job.result === null) await runImport(context.job.input as ImportInput, context);
-    return { batches: [], stage: { stage: "Done" } };
-  },
-  step: async () => "finished",
-};
+export const importDataJob = inOneStep(async (context) => {
+  if (context.job.result === null) await runImport(context.job.input as ImportInput, context);
+});

@@ -1,23 +1,17 @@
 import { and, eq, ne } from "drizzle-orm";
 import type { Database } from "@/db/client";
-import { db } from "@/db/client";
-import { users } from "@/db/schema/accounts";
 import { models } from "@/db/schema/models";
 import { trainingJobs } from "@/db/schema/training";
-import { type Actor, can, OPERATOR } from "@/lib/core/access/actor";
+import { type Actor, can } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { recordLineage } from "@/lib/features/lineage";
+import { currentStarter } from "@/lib/platform/jobs/starter";
 import { change, type FoundJob, type Training } from "./find-job";
 
 /** Whoever started the job, with the rights that they hold today. */
 export async function starterOf({ job }: FoundJob): Promise<Actor> {
-  if (!job.createdBy) return OPERATOR;
-  const [user] = await db().select().from(users).where(eq(users.id, job.createdBy));
-  if (user && !user.disabledAt) {
-    const { id, email, name, roles } = user;
-    const actor: Actor = { kind: "user", id, email, name, roles, via: "session", address: null };
-    if (can(actor, "training:manage")) return actor;
-  }
+  const actor = await currentStarter(job);
+  if (can(actor, "training:manage")) return actor;
   throw new Refusal(
     "forbidden",
     "Whoever started this job is no longer a trainer. Its weights are kept on the cluster.",

@@ -68,5 +68,16 @@ export interface JobKind {
   cleanUp?(job: Job, signal: AbortSignal): Promise<void>;
 }
 
+/** A kind whose work is not divided into batches. If it is cut off, it starts again. */
+export function inOneStep(work: (context: StepContext) => Promise<unknown>): JobKind {
+  return {
+    async plan(context) {
+      await work(context);
+      return { batches: [], stage: { stage: "Done" } };
+    },
+    step: async () => "finished",
+  };
+}
+
 /** Kinds by name, each loaded when it is first needed. */
 export type JobKinds = Record<string, () => Promise<JobKind>>;

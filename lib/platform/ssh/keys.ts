@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
-import os from "node:os";
+import { readFile, rm } from "node:fs/promises";
 import { Refusal } from "@/lib/core/errors";
+import { makeScratchFolder } from "@/lib/platform/scratch";
 import { linkFailureFrom } from "./link-failure";
 import { runTool, runWithKey } from "./run-tool";
 import { dial, takeFile } from "./shared-login";
@@ -14,7 +14,7 @@ export interface KeyPair {
 
 /** By ssh-keygen, since Node's own key formats are not OpenSSH's. It writes a file, which goes at once. */
 export async function generateKey(): Promise<KeyPair> {
-  const cwd = await mkdtemp(inFolder(os.tmpdir(), "milbench-key-"));
+  const cwd = await makeScratchFolder();
   try {
     const args = ["-q", "-t", "ed25519", "-N", "", "-C", "milbench", "-f", "key"];
     const { code, stderr } = await runTool("ssh-keygen", args, { cwd });

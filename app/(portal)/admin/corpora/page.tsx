@@ -6,9 +6,10 @@ import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
 import { PlainTable } from "@/components/ui/plain-table";
 import { type ListPageProps, pageOf } from "@/lib/core/listing";
+import { figure } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 import { NewCorpus } from "./_components/corpus-dialogs";
-import { figure, PROFILE_LABELS } from "./_components/wording";
+import { PROFILE_LABELS } from "./_components/wording";
 
 export const metadata = { title: "Corpora" };
 

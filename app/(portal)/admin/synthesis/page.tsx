@@ -9,7 +9,7 @@ import { PlainTable } from "@/components/ui/plain-table";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
 import { type ListPageProps, pageOf } from "@/lib/core/listing";
-import { figure } from "@/lib/core/synthesis/report";
+import { figure } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Synthetic Q&A" };

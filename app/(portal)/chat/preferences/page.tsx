@@ -1,12 +1,12 @@
 import { ChatHeader } from "@/app/(portal)/chat/_components/chat-header";
 import { DeletePreferences } from "@/app/(portal)/chat/_components/delete-preferences";
 import { PreferencesForm } from "@/app/(portal)/chat/_components/preferences-form";
-import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { List } from "@/components/ui/list";
 import { PlainTable } from "@/components/ui/plain-table";
 import { Time } from "@/components/ui/time";
 import { type ListPageProps, pageOf } from "@/lib/core/listing";
+import { counted } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Preference data" };
@@ -36,7 +36,7 @@ export default async function PreferencesPage({ searchParams }: ListPageProps) {
     <>
       <ChatHeader current="/chat/preferences" />
       <Card
-        title={`${count(pairs, "pair")} from votes and corrections`}
+        title={`${counted(pairs, "pair")} from votes and corrections`}
         description="Each row holds the messages so far, the chosen reply and a rejected one, for direct preference optimisation (DPO)."
       >
         <PreferencesForm name={versions[0]?.name ?? "chat-preferences"} />

@@ -1,11 +1,11 @@
 import { ListOrdered } from "lucide-react";
 import { ChatHeader } from "@/app/(portal)/chat/_components/chat-header";
 import { NewSetButton, SetActions } from "@/app/(portal)/chat/_components/prompt-set-actions";
-import { count } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { List } from "@/components/ui/list";
 import { type ListPageProps, pageOf } from "@/lib/core/listing";
+import { counted } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Prompt sets" };
@@ -35,7 +35,7 @@ export default async function PromptSetsPage({ searchParams }: ListPageProps) {
             actions={<SetActions set={set} />}
           >
             <details>
-              <summary className="text-brand">{count(set.prompts.length, "prompt")}</summary>
+              <summary className="text-brand">{counted(set.prompts.length, "prompt")}</summary>
               <ol className="wrap-anywhere mt-2 list-decimal space-y-1 whitespace-pre-wrap pl-8">
                 {set.prompts.map((prompt, place) => (
                   // biome-ignore lint/suspicious/noArrayIndexKey: a prompt is its place

@@ -4,13 +4,13 @@ import { ProgressBar } from "@tremor/react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { Score } from "@/components/scores/score";
-import { count } from "@/components/scores/set-up";
 import { VerdictBadges } from "@/components/scores/verdicts";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
 import { useJobEvents } from "@/components/ui/use-job-events";
 import { describeProgress, isLive, type JobProgress } from "@/lib/core/jobs/progress";
+import { counted } from "@/lib/core/text/numbers";
 import type { EvaluationBrief } from "@/lib/features/evaluations/schemas";
 import { nameList } from "./name-list";
 
@@ -46,7 +46,7 @@ function Outcome({ evaluation: { status, progress, runs } }: { evaluation: Evalu
   const warned = runs.filter(({ verdicts }) => verdicts.length > 0).length;
   return (
     <>
-      {runs.length ? count(runs.length, "score") : "Close-hold"}
+      {runs.length ? counted(runs.length, "score") : "Close-hold"}
       {warned > 0 && <span className="block text-warn text-xs">{warned} with warnings</span>}
     </>
   );
@@ -61,7 +61,7 @@ const COLUMNS: Column<EvaluationBrief>[] = [
         <span className="block font-medium text-brand group-hover:underline">{nameList(models)}</span>
         <span className="text-muted text-xs">
           on {nameList(tasks)}
-          {settings.limit && ` · up to ${count(settings.limit, "question")}`}
+          {settings.limit && ` · up to ${counted(settings.limit, "question")}`}
           {settings.corpus && ` · also with passages from ${settings.corpus}`}
         </span>
       </Link>

@@ -33,8 +33,6 @@ export const REMOVAL_LABELS: Record<RemovalReason, string> = {
   "blank-page": "Blank page notice",
 };
 
-export const figure = (count: number) => count.toLocaleString("en-US");
-
 /** An address with those of the parameters that are set. */
 export function withQuery(path: string, parameters: Record<string, string | number | undefined>): string {
   const set = Object.entries(parameters).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));

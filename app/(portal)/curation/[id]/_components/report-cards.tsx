@@ -1,9 +1,10 @@
 import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import { PlainTable } from "@/components/ui/plain-table";
+import { sum } from "@/lib/core/collections";
 import { removalLines } from "@/lib/core/curation/recipe";
 import { writeSeedTopics } from "@/lib/core/curation/seed-topics";
-import { byLabel, sum } from "@/lib/core/curation/selection";
+import { byLabel } from "@/lib/core/curation/selection";
 import { figure, percent } from "@/lib/core/text/numbers";
 import { type Curation, describeChoice, type Report } from "@/lib/features/curation/schemas";
 

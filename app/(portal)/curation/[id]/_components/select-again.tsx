@@ -7,7 +7,8 @@ import { startCuration } from "@/app/(portal)/curation/actions";
 import { Card } from "@/components/ui/card";
 import { Form, SubmitButton } from "@/components/ui/form";
 import { PlainTable } from "@/components/ui/plain-table";
-import { compareChoices, sum } from "@/lib/core/curation/selection";
+import { sum } from "@/lib/core/collections";
+import { compareChoices } from "@/lib/core/curation/selection";
 import { figure } from "@/lib/core/text/numbers";
 import { type Curation, describeChoice, type Report } from "@/lib/features/curation/schemas";
 

@@ -1,5 +1,5 @@
 import { Card } from "@/components/ui/card";
-import { sum } from "@/lib/core/curation/selection";
+import { sum } from "@/lib/core/collections";
 import { figure } from "@/lib/core/text/numbers";
 import type { Report } from "@/lib/features/curation/schemas";
 

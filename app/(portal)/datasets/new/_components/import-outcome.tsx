@@ -7,7 +7,8 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
 import { useAction } from "@/components/ui/use-action";
-import { counted, describeSplits } from "@/lib/features/datasets/schemas";
+import { counted } from "@/lib/core/text/numbers";
+import { describeSplits } from "@/lib/features/datasets/schemas";
 import { Findings } from "./findings";
 
 /** Follows an import to its end, and shows what it stored and what it skipped. */
