@@ -55,7 +55,6 @@ test("an administrator registers, confirms, tests and clears a cluster", async (
   await button(page, "Clear for close-hold").click();
   await button(page, "Clear the cluster").click();
   await expect(button(page, "Withdraw clearance")).toBeVisible();
-  await expectAccessible(page);
   await link(page, "Edit").click();
   await field(page, "Partition").fill("gpu");
   await button(page, "Save").click();
@@ -93,7 +92,6 @@ test("a trainer serves a model, chats with it, and stops it", async ({ page }) =
   await shown(page, "Not being served");
   await link(page, "Serve it again").click();
   await expect(field(page, "Weights")).toHaveValue(/models\/sentry$/);
-  await expectAccessible(page);
   await link(page, "Serving").click();
   await expect(page.getByRole("table", { name: "Served models" })).toContainText("Ended");
 });

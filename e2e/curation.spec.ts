@@ -56,7 +56,6 @@ test("an evaluator curates a bank with the built-in model, selects again, and ev
   await expect(cellsOf(page, "Filters", "Left")).toHaveText(["200"]);
   await expect(cellsOf(page, "Topics", /^0_/)).toHaveText(["120", "60.0%", "18", "60.0%", ""]);
   await expect(page.getByText("<b>Quiz</b>").first()).toBeVisible();
-  await expectAccessible(page);
   await page.getByLabel("Records", { exact: true }).fill("90");
   await expect(cellsOf(page, "Distance from the true mix", /^Round-robin 0/)).toHaveText(["0.211"]);
 

@@ -1,8 +1,8 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { startModelServer } from "./servers/model-server";
+import { expectAccessible } from "./support/accessibility";
 import { jsonLines } from "./support/exam";
 import { expect, test, withPortal } from "./support/portal";
 import { chatRow, shortExam } from "./support/short-exam";
@@ -19,11 +19,6 @@ function written(name, text) {
 
 const field = (page, name) => page.getByLabel(name, { exact: true });
 const button = (page, name) => page.getByRole("button", { name, exact: true });
-
-async function expectAccessible(page) {
-  const scan = new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"]);
-  expect((await scan.analyze()).violations).toEqual([]);
-}
 
 let board;
 let model;

@@ -1,7 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { writeAndPass } from "@/e2e/servers/pair-writer";
+import { writeQuestion } from "@/e2e/servers/question-writer";
 import { jsonLines, solveSum } from "@/e2e/support/exam";
 import { examCsv } from "@/e2e/support/importing";
+import { fillAdapting } from "./fill-adapting";
+import { stepsOf, until } from "./steps";
 
 /** Gets every fifth sum wrong, so that no recorded score is 0 or 1. */
 function mostlyRight(prompt) {
@@ -9,39 +11,26 @@ function mostlyRight(prompt) {
   return Number(left) % 5 ? solveSum(prompt) : "BCDA"["ABCD".indexOf(solveSum(prompt))];
 }
 
+function reply(prompt) {
+  if (prompt.includes("Wrong 1")) return writeQuestion(prompt);
+  return prompt.includes("<passage>") ? writeAndPass(prompt) : "Tab\there, \\N, «é» and 🧭.";
+}
+
 /** The test server that a stored installation's models run on. */
 export const MODEL_SERVER = {
   models: ["first", "second"],
   apiKey: "key-of-the-test-server",
   answer: mostlyRight,
-  reply: (prompt) => (prompt.includes("<passage>") ? writeAndPass(prompt) : "Tab\there, \\N, «é» and 🧭."),
+  reply,
 };
 
 const RULES = ["rifle", "radio", "compass"]
   .map((item) => `The armorer inspects every ${item} before issue, and notes each fault in the hand receipt.`)
   .join("\n\n");
 
-async function until(read, isReady) {
-  for (;;) {
-    const value = await read();
-    if (isReady(value)) return value;
-    await sleep(100);
-  }
-}
-
 /** Stores something of every kind over REST. Gives the routes that read it, and the unfinished evaluation. */
 export async function fill(rest, { server, issuer }) {
-  const sendBytes = async (path, body) => (await rest.send(path, { method: "POST", body })).json();
-  const finished = async (id) => {
-    const events = await (await rest.send(`/jobs/${id}/events`)).text();
-    if (!events.includes('"completed"')) throw new Error(events);
-    return id;
-  };
-  async function imported(route, name, file, text, more = {}) {
-    const { id } = await sendBytes(`/files?name=${file}`, text);
-    await finished((await rest.post(route, { name, source: { kind: "upload", fileIds: [id] }, ...more })).id);
-    return (await rest.get(`/datasets?name=${name}`))[0].id;
-  }
+  const { sendBytes, finished, imported, corpusOf } = stepsOf(rest);
 
   await rest.put("/settings/markings", { banner: "TEST DATA", bannerColor: "blue", consentNotice: "" });
   await rest.put("/settings/document-sites", { sites: ["https://publications.example.test"] });
@@ -112,11 +101,7 @@ export async function fill(rest, { server, issuer }) {
   await rest.post("/prompt-sets", { name: "Openers", prompts: ["What is a hand receipt?"] });
   const preferences = await rest.post("/preference-datasets", { name: "preferences" });
 
-  const corpus = `/corpora/${(await rest.post("/corpora", { name: "rules" })).id}`;
-  const files = [{ path: "rules.txt", size: RULES.length, stamp: "1" }];
-  const [wanted] = (await rest.post(`${corpus}/offers`, { files })).wanted;
-  await sendBytes(`${corpus}/files?source=${wanted.source}&offset=0`, RULES);
-  await finished((await rest.post(`${corpus}/readings`, {})).jobId);
+  const corpus = await corpusOf("rules", RULES);
   const recipe = { name: "pairs", corpus: "rules", generator: "first", categories: ["summarization"] };
   const pairs = `/syntheses/${await finished((await rest.post("/syntheses", recipe)).id)}`;
 
@@ -131,6 +116,8 @@ export async function fill(rest, { server, issuer }) {
   const set = await finished(
     (await rest.post("/training-sets", { name: "mix", sources, validationPercent: 0 })).id,
   );
+
+  const adapted = await fillAdapting(rest);
 
   // The server fails from its seventh answer on, so the evaluation pauses part of the way through.
   let asked = 0;
@@ -159,6 +146,7 @@ export async function fill(rest, { server, issuer }) {
     ...["/preference-datasets", `/preference-datasets/${preferences.id}/versions/1`],
     ...[corpus, `${corpus}/export`, `${corpus}/search?query=compass`, `${corpus}/documents/1/file`],
     ...[pairs, `${pairs}/export`, `/training-sets/${set}`, `/training-sets/${set}/export`],
+    ...adapted,
     "/audit-log?text=settings.markings",
   ];
   return { routes, unfinished };

@@ -50,6 +50,15 @@ export async function registerTestCluster(
   return api.clusters.confirm({ id, fingerprint: await slurm.fingerprint() });
 }
 
+/** The same through an administrator's REST client. */
+export function registerOverRest(admin, slurm, changes = {}) {
+  const clusters = {
+    add: (input) => admin.post("/clusters", input),
+    confirm: ({ id, ...input }) => admin.post(`/clusters/${id}/confirm`, input),
+  };
+  return registerTestCluster({ clusters }, slurm, changes);
+}
+
 /** A folder that passes for a model's. `server` holds options for the test server that serves it. */
 export async function fakeWeights(slurm: SlurmCluster, name: string, server?: object): Promise<string> {
   const folder = `${slurm.folder}/models/${name}`;

@@ -102,9 +102,12 @@ export function withPortal(settings = () => ({})) {
     async signInAs(page, ...roles) {
       const user = await portal.addUser(...roles);
       await page.goto(user.link);
-      await submitPassword(page, "Set password");
+      await portal.setPassword(page);
       return user;
     },
+
+    /** On the page of a one-time link. */
+    setPassword: (page) => submitPassword(page, "Set password"),
 
     /** Signs in again as a user from `signInAs` or `createFirstAccount`. */
     async signIn(page, { email }) {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { startModelServer } from "@/e2e/servers/model-server";
-import { registerTestCluster } from "./clusters";
+import { registerOverRest } from "./clusters";
 import { expect } from "./portal";
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -11,12 +11,7 @@ export const link = (page, name) => page.getByRole("link", { name, exact: true }
 export const stateOf = (page) => page.locator("h1 + *");
 
 export async function addCluster(portal, slurm, settings) {
-  const admin = await portal.restAs("admin");
-  const clusters = {
-    add: (input) => admin.post("/clusters", input),
-    confirm: ({ id, ...input }) => admin.post(`/clusters/${id}/confirm`, input),
-  };
-  return registerTestCluster({ clusters }, slurm, settings);
+  return registerOverRest(await portal.restAs("admin"), slurm, settings);
 }
 
 export async function addTrainingSet(portal, name, rows, validation = "0") {
