@@ -36,7 +36,7 @@ export function ColumnHeader({ column, className, children }: ColumnHeaderProps)
           {direction.icon}
         </Link>
       ) : (
-        <span className="inline-flex min-h-6 items-center">{children}</span>
+        <div className="py-1">{children}</div>
       )}
     </th>
   );

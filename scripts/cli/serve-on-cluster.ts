@@ -1,3 +1,4 @@
+import { ROWS_A_PAGE } from "@/lib/core/listing";
 import type { ServingSummary } from "@/lib/features/serving/schemas";
 import type { Api } from "@/lib/router";
 import { printJson, printTable, say } from "./output";
@@ -31,7 +32,9 @@ export async function serve(api: Api, clusterId: string, weights: string, flags:
 }
 
 export async function listServed(api: Api, { json }: Flags) {
-  const { servings } = await api.serving.list({});
+  const { servings, total } = await api.serving.list({});
+  for (let page = 2; page <= Math.ceil(total / ROWS_A_PAGE); page++)
+    servings.push(...(await api.serving.list({ page })).servings);
   if (json) return printJson(servings);
   const rows = servings.map(({ id, name, cluster, status, slurm, finishedAt }) => [
     id,

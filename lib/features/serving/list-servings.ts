@@ -1,19 +1,28 @@
-import { and, count, desc, eq, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
+import { matching, ordered } from "@/db/listing";
 import { users } from "@/db/schema/accounts";
 import { clusters } from "@/db/schema/clusters";
 import { models } from "@/db/schema/models";
 import { servings } from "@/db/schema/serving";
 import { type Actor, can } from "@/lib/core/access/actor";
+import { listQuery, ROWS_A_PAGE } from "@/lib/core/listing";
 import { operation } from "@/lib/platform/operation";
 import { noSuchServing } from "./records";
-import { byId, SERVINGS_A_PAGE, type ServingSummary, servingFilter, servingSummary } from "./schemas";
+import { byId, SERVING_SORTS, type ServingSummary, servingSummary } from "./schemas";
 
 const shownName = sql<string>`coalesce(${models.name}, ${servings.name})`;
 
+const COLUMNS = {
+  until: servings.finishedAt,
+  model: sql`lower(${shownName})`,
+  cluster: clusters.name,
+  status: servings.status,
+};
+
 /** Administrators see every serving, so that they can free a cluster. */
-function select(actor: Actor, wanted: SQL) {
+function select(actor: Actor, wanted?: SQL) {
   const own =
     actor.kind === "user" && !can(actor, "clusters:manage") ? eq(servings.ownerId, actor.id) : undefined;
   return db()
@@ -65,14 +74,13 @@ export const list = operation("clusters:view")
     path: "/servings",
     summary: "List the models that you serve or served on clusters",
   })
-  .input(servingFilter.prefault({}))
+  .input(listQuery(SERVING_SORTS).prefault({}))
   .output(z.object({ servings: z.array(servingSummary), total: z.number() }))
   .handler(async ({ input: { search, sort, page }, context: { actor } }) => {
-    const text = sql`lower(${shownName} || ' ' || ${servings.weights} || ' ' || ${clusters.name})`;
-    const rows = await select(actor, sql`strpos(${text}, lower(${search})) > 0`)
-      .orderBy(sort === "name" ? shownName : isNotNull(servings.finishedAt), desc(servings.createdAt))
-      .limit(SERVINGS_A_PAGE)
-      .offset((page - 1) * SERVINGS_A_PAGE);
+    const rows = await select(actor, matching(search, shownName, servings.weights, clusters.name))
+      .orderBy(ordered(sort, COLUMNS), desc(servings.createdAt))
+      .limit(ROWS_A_PAGE)
+      .offset((page - 1) * ROWS_A_PAGE);
     return { servings: rows.map((row) => summarize(actor, row)), total: rows[0]?.total ?? 0 };
   });
 

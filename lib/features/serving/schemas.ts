@@ -44,15 +44,5 @@ export type ServingSummary = z.infer<typeof servingSummary>;
 export const knownWeights = named.extend({ clusterId: z.uuid(), weights: z.string() });
 export type KnownWeights = z.infer<typeof knownWeights>;
 
-export const SERVINGS_A_PAGE = 50;
-
-export const servingFilter = z.object({
-  search: z
-    .string()
-    .trim()
-    .max(200)
-    .regex(/^[^\0]*$/)
-    .default(""),
-  sort: z.enum(["newest", "name"]).default("newest"),
-  page: z.coerce.number<number | string>().int().min(1).max(1e6).default(1),
-});
+/** By `until`, those that are running come first. */
+export const SERVING_SORTS = ["-until", "model", "cluster", "status"];

@@ -27,8 +27,8 @@ function unreadable(file: string): (error: unknown) => never {
 }
 
 async function set(api: Api, name: string, file: string, { key, json }: Flags) {
-  const { parse } = (await import("yaml")).default;
-  const settings = await readFile(file, "utf8").then(parse).catch(unreadable(file));
+  const { readYamlFile } = await import("@/scripts/cli/yaml-file");
+  const settings = await readYamlFile<Omit<ClusterInput, "name"> | undefined>(file);
   if (settings?.constructor !== Object)
     throw new Refusal("invalid", `${file} must hold settings, such as \`host: login.hpc.example\`.`);
   const privateKey = key && (await readFile(key, "utf8").catch(unreadable(key)));

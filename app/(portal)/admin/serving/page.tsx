@@ -1,21 +1,19 @@
 import { Plus, RadioTower } from "lucide-react";
 import Link from "next/link";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { SelectField, TextField } from "@/components/ui/field";
+import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pager } from "@/components/ui/pager";
 import { PlainTable } from "@/components/ui/plain-table";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/access/actor";
-import { SERVINGS_A_PAGE, type ServingSummary } from "@/lib/features/serving/schemas";
+import { type ListPageProps, readAddress } from "@/lib/core/listing";
+import { SERVING_SORTS, type ServingSummary } from "@/lib/features/serving/schemas";
 import { api, currentUser } from "@/lib/web/api";
 import { ServingStatus } from "./_components/serving-status";
 
 export const metadata = { title: "Serving" };
-
-type Query = { search?: string; sort?: "newest" | "name"; page?: string };
 
 function rowOf(serving: ServingSummary) {
   const end = serving.finishedAt ?? serving.slurm?.endsAt;
@@ -32,13 +30,10 @@ function rowOf(serving: ServingSummary) {
   return { key: serving.id, cells };
 }
 
-export default async function ServingsPage({ searchParams }: { searchParams: Promise<Query> }) {
-  const { search = "", sort = "newest", page = "1" } = await searchParams;
-  const { servings, total } = await api.serving.list({ search, sort, page });
-  const number = Number(page);
-  const hrefOf = (wanted: number) =>
-    `/admin/serving?${new URLSearchParams({ search, sort, page: String(wanted) })}`;
-  const isEmpty = total === 0 && !search && number === 1;
+export default async function ServingsPage({ searchParams }: ListPageProps) {
+  const query = readAddress(await searchParams, SERVING_SORTS);
+  const { servings, total } = await api.serving.list(query);
+  const isEmpty = total === 0 && !query.search;
   const serve = can(await currentUser(), "training:manage") && (
     <ButtonLink href="/admin/serving/new" icon={<Plus />}>
       Serve a model
@@ -51,38 +46,21 @@ export default async function ServingsPage({ searchParams }: { searchParams: Pro
         description="Models that run on a cluster for a limited time. Each keeps its scores when its job ends."
         actions={!isEmpty && serve}
       />
-      {!isEmpty && (
-        <form className="flex flex-wrap items-end gap-3">
-          <TextField label="Search" name="search" type="search" defaultValue={search} className="w-72" />
-          <SelectField label="Order" name="sort" defaultValue={sort}>
-            <option value="newest">Running, then newest</option>
-            <option value="name">By name</option>
-          </SelectField>
-          <Button type="submit" variant="secondary">
-            Show
-          </Button>
-        </form>
-      )}
-      <Card flush>
-        {servings.length === 0 ? (
-          <EmptyState
-            icon={<RadioTower />}
-            title={isEmpty ? "Nothing has been served yet" : "Nothing matches"}
-            action={isEmpty && serve}
-          />
-        ) : (
+      <List
+        list={{ ...query, sorts: SERVING_SORTS, total }}
+        of="served models"
+        empty={<EmptyState icon={<RadioTower />} title="Nothing has been served yet" action={serve} />}
+      >
+        <Card flush>
+          {" "}
           <PlainTable
             text
             label="Served models"
             head={["Model", "Cluster", "Trainer", "GPUs", "Status", "Until"]}
             rows={servings.map(rowOf)}
           />
-        )}
-      </Card>
-      <Pager
-        previous={number > 1 ? hrefOf(number - 1) : null}
-        next={number * SERVINGS_A_PAGE < total ? hrefOf(number + 1) : null}
-      />
+        </Card>
+      </List>
     </>
   );
 }

@@ -26,7 +26,13 @@ export default async function StoragePage({ searchParams }: StoragePageProps) {
   const used = totals.reduce((sum, { bytes }) => sum + bytes, 0);
   const rows = totals.map(({ kind, bytes }) => ({
     key: kind,
-    cells: [kind, formatBytes(bytes), `${Math.round((100 * bytes) / used)}%`],
+    cells: [
+      kind,
+      <span key="size" className="text-nowrap">
+        {formatBytes(bytes)}
+      </span>,
+      `${Math.round((100 * bytes) / used)}%`,
+    ],
   }));
   return (
     <>

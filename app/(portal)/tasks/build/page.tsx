@@ -5,11 +5,13 @@ import { evaluateHref } from "@/app/(portal)/tasks/_components/links";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
 import { PlainTable } from "@/components/ui/plain-table";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Time } from "@/components/ui/time";
 import { isLive } from "@/lib/core/jobs/progress";
+import { type ListPageProps, pageOf } from "@/lib/core/listing";
 import { FORMS } from "@/lib/core/task-building/forms";
 import { counted } from "@/lib/core/text/numbers";
 import type { BuildSummary } from "@/lib/features/task-building/schemas";
@@ -51,8 +53,18 @@ function cellsOf({ id, name, form, corpus, made, progress, hasTask, createdAt }:
   ];
 }
 
-export default async function BuildsPage() {
+export default async function BuildsPage({ searchParams }: ListPageProps) {
   const builds = await api.taskBuilds.list();
+  const { list, rows } = pageOf(builds, await searchParams, {
+    text: ({ name, form, corpus, progress }) => [name, FORMS[form].label, corpus, progress.status],
+    sorts: {
+      "-started": ({ createdAt }) => createdAt,
+      name: ({ name }) => name,
+      form: ({ form }) => FORMS[form].label,
+      corpus: ({ corpus }) => corpus,
+      "-built": ({ made }) => made,
+    },
+  });
   const live = builds.filter(({ progress }) => isLive(progress.status)).slice(0, FOLLOWED);
   const newBuild = (
     <ButtonLink href={`${BUILDS}/new`} icon={<Plus />}>
@@ -73,20 +85,25 @@ export default async function BuildsPage() {
           <BuildProgress build={build} />
         </Card>
       ))}
-      <Card flush>
-        {builds.length > 0 ? (
+      <List
+        list={list}
+        of="built tasks"
+        empty={
+          <EmptyState icon={<Sparkles />} title="No task has been built yet" action={newBuild}>
+            Two forms need no model, and take seconds.
+          </EmptyState>
+        }
+      >
+        <Card flush>
+          {" "}
           <PlainTable
             text
             label="Built tasks"
             head={["Name", "Form", "Corpus", "Built", "Started", next]}
-            rows={builds.map((build) => ({ key: build.id, cells: cellsOf(build) }))}
+            rows={rows.map((build) => ({ key: build.id, cells: cellsOf(build) }))}
           />
-        ) : (
-          <EmptyState icon={<Sparkles />} title="No task has been built yet" action={newBuild}>
-            Two forms need no model, and take seconds.
-          </EmptyState>
-        )}
-      </Card>
+        </Card>
+      </List>
     </>
   );
 }

@@ -30,13 +30,13 @@ const COLUMNS: Column<AuditRecord>[] = [
   {
     id: "at",
     header: "Time (UTC)",
-    className: "whitespace-nowrap! tabular-nums",
+    className: "min-w-32 tabular-nums xl:whitespace-nowrap!",
     cell: ({ at }) => at.slice(0, 19).replace("T", " "),
   },
   {
     id: "actor",
     header: "Who",
-    className: "wrap-anywhere min-w-48",
+    className: "wrap-anywhere min-w-40 xl:min-w-48",
     cell: ({ actor, address }) => (
       <>
         <span className="text-strong">{actor}</span>
@@ -47,7 +47,7 @@ const COLUMNS: Column<AuditRecord>[] = [
   {
     id: "action",
     header: "Action and object",
-    className: "wrap-anywhere min-w-56",
+    className: "wrap-anywhere min-w-44 xl:min-w-56",
     cell: ({ action, objectName, objectId }) => (
       <>
         <span className="font-mono text-[13px] text-strong">{action}</span>

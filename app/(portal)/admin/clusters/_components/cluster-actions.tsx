@@ -3,15 +3,19 @@
 import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { clearCluster, removeCluster, withdrawClearance } from "@/app/(portal)/admin/clusters/actions";
-import { ActionButton } from "@/components/ui/action-button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import type { ClusterSummary } from "@/lib/features/clusters/schemas";
 
 export function ClearanceButton({ cluster: { id, name, cleared, definition } }: { cluster: ClusterSummary }) {
   return cleared ? (
-    <ActionButton variant="secondary" action={() => withdrawClearance({ id })}>
+    <ConfirmButton
+      title={`Withdraw the clearance of ${name}?`}
+      description="The models served there get no more close-hold questions."
+      confirmLabel="Withdraw it"
+      action={() => withdrawClearance({ id })}
+    >
       Withdraw clearance
-    </ActionButton>
+    </ConfirmButton>
   ) : (
     <ConfirmButton
       destructive={false}

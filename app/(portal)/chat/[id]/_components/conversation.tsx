@@ -38,7 +38,7 @@ export function Conversation({ initial }: { initial: ConversationView }) {
   }
   const present = view.columns.filter(({ removed }) => !removed);
   return (
-    <div className="flex h-[calc(100dvh-3.5rem-2*var(--banner,0px))] min-h-96 flex-col gap-3 print:h-auto">
+    <div className="flex h-[calc(100dvh-var(--around)-2*var(--banner,0px))] min-h-96 flex-col gap-3 [--around:7.6rem] lg:[--around:3.5rem] print:h-auto">
       <div className="flex flex-wrap items-center gap-2">
         <Link
           href="/chat"
