@@ -241,3 +241,15 @@ test("marking a source close-hold marks what others curated from it", async () =
     await expect(other.curation.get(made)).rejects.toMatchObject({ code: "not_found" });
   }
 });
+
+test("no deletion cuts a curated dataset off from its source's marking", async () => {
+  const [source, server] = [await imported(exam(100), { public: true }), await registered()];
+  const child = await curate(source, server);
+  const grandchild = await curate(child, server, { size: 10 });
+  await imported(exam(101), { name: source.name, public: true, existing: "replace" });
+  const deleteFirstVersion = () => api.datasets.deleteVersion({ id: source.id, version: 1 });
+  await expect(deleteFirstVersion()).rejects.toThrow(`"${child.name}" was curated from this`);
+  await expect(api.curation.delete(child)).rejects.toThrow(`"${grandchild.name}" was curated from this`);
+  for (const made of [grandchild, child]) await api.curation.delete(made);
+  await expect(deleteFirstVersion()).resolves.toMatchObject({ version: 1 });
+});

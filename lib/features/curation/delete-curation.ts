@@ -1,10 +1,9 @@
 import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
 import { curations } from "@/db/schema/curation";
-import { datasets } from "@/db/schema/datasets";
 import { tasks } from "@/db/schema/tasks";
 import { Refusal } from "@/lib/core/errors";
-import { deleteContents, findOwnDataset } from "@/lib/features/datasets";
+import { findOwnDataset, removeDataset } from "@/lib/features/datasets";
 import { tasksReading } from "@/lib/features/tasks";
 import { recordAudit } from "@/lib/platform/audit";
 import { cancelJob } from "@/lib/platform/jobs/lifecycle";
@@ -30,14 +29,13 @@ export const deleteCuration = operation("datasets:manage")
       await cancelJob(tx, id);
       // Read again, as the job may have stored its dataset meanwhile.
       const { datasetId } = (await readCuration(id, tx)).curation;
-      await tx.delete(curations).where(eq(curations.id, id));
       if (datasetId) {
         const readers = recipe.task ? await tasksReading(actor, name) : [];
         if (readers.some(({ definition }) => definition.name === name))
           await tx.delete(tasks).where(eq(tasks.name, name));
-        await deleteContents(tx, await findOwnDataset(actor, datasetId, tx));
-        await tx.delete(datasets).where(eq(datasets.id, datasetId));
+        await removeDataset(tx, actor, await findOwnDataset(actor, datasetId, tx));
       }
+      await tx.delete(curations).where(eq(curations.id, id));
       await recordAudit(tx, actor, { action: "curation.delete", object: { id, name } });
       return { id };
     });

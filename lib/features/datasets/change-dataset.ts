@@ -14,7 +14,7 @@ import { operation } from "@/lib/platform/operation";
 import type { Dataset } from "./access";
 import { bankTaskOf } from "./bank-task";
 import { findOwnDataset } from "./find-dataset";
-import { passOnCloseHold, requirePublicSource } from "./pass-marking";
+import { keepPathOfMarking, passOnCloseHold, requirePublicSource } from "./pass-marking";
 import { byDatasetId } from "./schemas";
 
 export const markDataset = operation("datasets:manage")
@@ -34,6 +34,7 @@ export const markDataset = operation("datasets:manage")
 
 /** Removes the rows of all versions or of one, and the prompts that were written from them. */
 export async function deleteContents(tx: Database, dataset: Dataset, versionId?: number): Promise<void> {
+  await keepPathOfMarking(tx, dataset.id, versionId);
   const ofDataset = versionId ? eq(datasetVersions.id, versionId) : eq(datasetVersions.datasetId, dataset.id);
   const versionIds = tx.select({ id: datasetVersions.id }).from(datasetVersions).where(ofDataset);
   const onData = inArray(taskVersions.datasetVersionId, versionIds);

@@ -15,7 +15,7 @@ export {
   requireDatasetRight,
   whileRightHolds,
 } from "./access";
-export { deleteContents } from "./change-dataset";
+export { deleteContents, removeDataset } from "./change-dataset";
 export { recordExposure, revealQuestions } from "./exposure";
 export { findOwnDataset, requireSplit } from "./find-dataset";
 export { asRepaired, matchRows, storeRepair } from "./store-repair";

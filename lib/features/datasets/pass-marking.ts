@@ -31,6 +31,17 @@ export async function passOnCloseHold(tx: Database, actor: Actor, id: string): P
   }
 }
 
+/** Refuses to delete a version, or a curated dataset, through which a marking would reach another dataset. */
+export async function keepPathOfMarking(tx: Database, id: string, versionId?: number): Promise<void> {
+  if (!versionId && (await tx.$count(curations, eq(curations.datasetId, id))) === 0) return;
+  const [link] = await curatedSets(tx).where(
+    versionId ? eq(datasetVersions.id, versionId) : eq(sources.id, id),
+  );
+  if (!link) return;
+  const message = `"${link.curated.name}" was curated from this, and follows its marking. Delete that first.`;
+  throw new Refusal("conflict", message);
+}
+
 export async function requirePublicSource(tx: Database, id: string): Promise<void> {
   const [held] = await curatedSets(tx).where(and(eq(datasets.id, id), eq(sources.closeHold, true)));
   if (!held) return;

@@ -1,12 +1,11 @@
 import { and, arrayContains, eq } from "drizzle-orm";
 import { z } from "zod";
 import { type Database, db } from "@/db/client";
-import { datasets } from "@/db/schema/datasets";
 import { buildBriefs, taskBuilds } from "@/db/schema/task-building";
 import { tasks } from "@/db/schema/tasks";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import { deleteContents, findOwnDataset } from "@/lib/features/datasets";
+import { findOwnDataset, removeDataset } from "@/lib/features/datasets";
 import { recordAudit } from "@/lib/platform/audit";
 import { cancelJob, resumeJob } from "@/lib/platform/jobs/lifecycle";
 import { operation } from "@/lib/platform/operation";
@@ -65,11 +64,7 @@ export const resume = operation("tasks:manage")
 async function deleteTask(tx: Database, actor: Actor, datasetId: string, name: string): Promise<void> {
   const dataset = await findOwnDataset(actor, datasetId, tx);
   await tx.delete(tasks).where(and(eq(tasks.datasetId, datasetId), eq(tasks.name, name)));
-  const [copy] = await tx.select().from(tasks).where(eq(tasks.datasetId, datasetId));
-  if (copy) throw new Refusal("conflict", `The task "${copy.name}" reads these questions. Delete it first.`);
-  await deleteContents(tx, dataset);
-  await tx.delete(datasets).where(eq(datasets.id, datasetId));
-  await recordAudit(tx, actor, { action: "dataset.delete", object: dataset, details: { task: name } });
+  await removeDataset(tx, actor, dataset);
 }
 
 export const remove = operation("tasks:manage")
