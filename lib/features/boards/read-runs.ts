@@ -1,14 +1,13 @@
 import { and, desc, eq, inArray, ne, type SQL, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import { db } from "@/db/client";
-import { datasets, datasetVersions } from "@/db/schema/datasets";
+import { datasets } from "@/db/schema/datasets";
 import { runs } from "@/db/schema/evaluations";
-import { jobs } from "@/db/schema/jobs";
 import { models } from "@/db/schema/models";
 import { promptSets, taskVersions } from "@/db/schema/tasks";
 import { type Actor, can } from "@/lib/core/access/actor";
 import { hasDatasetRight } from "@/lib/features/datasets";
-import { mayFollow } from "@/lib/features/evaluations";
+import { mayFollow, withTheirData } from "@/lib/features/evaluations";
 import { withMarks } from "@/lib/features/lineage";
 
 function mayAudit(viewer: Actor): SQL {
@@ -19,7 +18,7 @@ function mayAudit(viewer: Actor): SQL {
 /** The ended runs that meet `condition`, newest first, without their bulky summaries. */
 export async function readRuns(viewer: Actor, condition: SQL | undefined) {
   const judges = alias(models, "judges");
-  const ended = await db()
+  const query = db()
     .select({
       id: runs.id,
       modelId: runs.modelId,
@@ -45,12 +44,8 @@ export async function readRuns(viewer: Actor, condition: SQL | undefined) {
       closeHold: datasets.closeHold,
       auditable: mayAudit(viewer).mapWith(Boolean),
     })
-    .from(runs)
-    .innerJoin(jobs, eq(jobs.id, runs.evaluationId))
-    .innerJoin(promptSets, eq(promptSets.id, runs.promptSetId))
-    .innerJoin(taskVersions, eq(taskVersions.id, promptSets.taskVersionId))
-    .innerJoin(datasetVersions, eq(datasetVersions.id, taskVersions.datasetVersionId))
-    .innerJoin(datasets, eq(datasets.id, datasetVersions.datasetId))
+    .from(runs);
+  const ended = await withTheirData(query.$dynamic())
     .leftJoin(judges, eq(judges.id, runs.judgeId))
     .where(and(ne(runs.status, "unfinished"), condition))
     .orderBy(sql`${runs.finishedAt} desc nulls last`, desc(runs.id));

@@ -6,7 +6,7 @@ import { getEvaluation, watchEvaluation } from "./read-evaluations";
 import { listCorpora } from "./retrieval";
 import { startEvaluation } from "./start-evaluation";
 
-export { describeRun, type FoundRun, findRun, findRuns, mayFollow } from "./runs";
+export { describeRun, type FoundRun, findRun, findRuns, mayFollow, withTheirData } from "./runs";
 export { freezeEvaluation, queueEvaluation } from "./start-evaluation";
 export { findRescorings, startRescoring } from "./start-rescoring";
 export { readOutcomes } from "./stored-outcomes";

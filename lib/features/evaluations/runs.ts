@@ -1,5 +1,5 @@
 import { and, asc, eq, getTableColumns, type SQL, sql } from "drizzle-orm";
-import { alias } from "drizzle-orm/pg-core";
+import { alias, type PgSelect } from "drizzle-orm/pg-core";
 import { db } from "@/db/client";
 import { datasets, datasetVersions } from "@/db/schema/datasets";
 import { runs } from "@/db/schema/evaluations";
@@ -21,9 +21,18 @@ export function mayFollow(actor: Actor): SQL | undefined {
   return actor.kind === "user" && !can(actor, "evaluations:all") ? eq(jobs.createdBy, actor.id) : undefined;
 }
 
+/** Joins a query on `runs` to each run's job, prompts, task version and dataset. */
+export const withTheirData = <Query extends PgSelect>(query: Query) =>
+  query
+    .innerJoin(jobs, eq(jobs.id, runs.evaluationId))
+    .innerJoin(promptSets, eq(promptSets.id, runs.promptSetId))
+    .innerJoin(taskVersions, eq(taskVersions.id, promptSets.taskVersionId))
+    .innerJoin(datasetVersions, eq(datasetVersions.id, taskVersions.datasetVersionId))
+    .innerJoin(datasets, eq(datasets.id, datasetVersions.datasetId));
+
 /** Runs whose scores the actor may see, each with its task, data and model. */
 export async function findRuns(actor: Actor, where: SQL | undefined, reach = mayFollow(actor)) {
-  const found = await db()
+  const query = db()
     .select({
       run: runColumns,
       promptSet: promptSets,
@@ -38,12 +47,8 @@ export async function findRuns(actor: Actor, where: SQL | undefined, reach = may
       seesServers: sql<boolean>`${sql.raw(String(seesServers(actor)))}`,
       mayAudit: sql<boolean>`${hasDatasetRight(actor, "questions")}`,
     })
-    .from(runs)
-    .innerJoin(jobs, eq(jobs.id, runs.evaluationId))
-    .innerJoin(promptSets, eq(promptSets.id, runs.promptSetId))
-    .innerJoin(taskVersions, eq(taskVersions.id, promptSets.taskVersionId))
-    .innerJoin(datasetVersions, eq(datasetVersions.id, taskVersions.datasetVersionId))
-    .innerJoin(datasets, eq(datasets.id, datasetVersions.datasetId))
+    .from(runs);
+  const found = await withTheirData(query.$dynamic())
     .innerJoin(models, eq(models.id, runs.modelId))
     .leftJoin(judges, eq(judges.id, runs.judgeId))
     .where(and(where, reach, hasDatasetRight(actor, "scores")))
