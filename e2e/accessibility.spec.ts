@@ -35,7 +35,7 @@ async function check(page, name) {
   }
 }
 
-test("on an empty installation, the home page gives each role a step", async ({ page }) => {
+test("on an empty installation, the home page gives each role a step", async ({ newPage }) => {
   const firstSteps = {
     admin: /Add a model from a server/,
     evaluator: /Propose a model server/,
@@ -44,9 +44,10 @@ test("on an empty installation, the home page gives each role a step", async ({ 
     leader: /No board has been shared with you yet/,
   };
   for (const [role, step] of Object.entries(firstSteps)) {
-    await page.context().clearCookies();
+    const page = await newPage();
     await portal.signInAs(page, role);
     await expect(stepsOn(page).first()).toHaveText(step);
+    await page.close();
   }
 });
 
