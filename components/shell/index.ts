@@ -1,3 +1,2 @@
-export type { Banner } from "./classification-frame";
 export { EntryFrame } from "./entry-frame";
 export { Shell } from "./shell";

@@ -28,7 +28,7 @@ export function listed({ token, logprob }: TopToken, top: TopToken[]) {
   return { ...entry({ token, logprob }), top_logprobs: top.map(entry) };
 }
 
-export function withoutThinking(body: any): boolean {
+function withoutThinking(body: any): boolean {
   return body.chat_template_kwargs?.enable_thinking === false;
 }
 

@@ -10,7 +10,7 @@ import { smallModelFolder, withInstantServer } from "./servers";
 export const MMLU_QUESTIONS = 14_042;
 const ONE_TOKEN_TARGET = { time: 1 / 5, memory: 1 / 2 };
 
-export const wholeMmlu = ({ data }: BenchSettings) => ["--task", "mmlu", "--data", path.join(data, "mmlu")];
+const wholeMmlu = ({ data }: BenchSettings) => ["--task", "mmlu", "--data", path.join(data, "mmlu")];
 
 async function onceEach(peers: Record<string, (() => Launch) | "" | undefined>) {
   const runs: Record<string, Measured> = {};

@@ -65,7 +65,7 @@ function fromArc(row: string): string {
 }
 
 /** How to give rows like this one the Hub's columns, if they are ARC's or TruthfulQA's originals. */
-export function conversionFor(row: string): ((row: string) => string) | undefined {
+function conversionFor(row: string): ((row: string) => string) | undefined {
   const { question, mc1_targets: targets } = JSON.parse(row);
   if (isArcQuestion(question)) return fromArc;
   const labels = targets && typeof targets === "object" ? Object.values(targets) : [];

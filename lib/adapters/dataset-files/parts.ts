@@ -8,4 +8,4 @@ export type { DataFile } from "./source";
 export { readWholeText } from "./text";
 export { WordText } from "./word";
 export { readNumbering } from "./word-numbering";
-export { type Archive, fromArchive, withArchive } from "./zip";
+export { type Archive, fromArchive } from "./zip";

@@ -17,7 +17,7 @@ export interface BankFile {
 }
 
 /** The refusal for a command line, which cannot ask. Its details hold the question. */
-export function unanswered(question: BankQuestion): Refusal {
+function unanswered(question: BankQuestion): Refusal {
   const offered = listed(
     question.choices.map(({ label }) => label),
     40,

@@ -23,7 +23,7 @@ const PLAIN_SLURM = `unset \${!SQUEUE_@} \${!SACCT_@} \${!SCANCEL_@}; export SLU
 const CONTROLLER_AWAY = /Unable to contact|timed out|temporarily|Zero Bytes|Connection (refused|reset)/i;
 const EXIT = { refused: 3, cancelled: 4 };
 
-export const slurmIsAway = (complaint: string) =>
+const slurmIsAway = (complaint: string) =>
   new LinkFailure("unreachable", lastLines(complaint), "The cluster's Slurm controller does not answer.");
 
 /** The command goes on if the link drops, and holds the job's lock until it has finished. */

@@ -4,7 +4,7 @@ import { type Readings, readingsOf } from "./key-readings";
 import type { BankOptions } from "./options";
 import type { BankQuestion, Skipped } from "./report";
 
-export const MOST_SKIPPED = 10_000;
+const MOST_SKIPPED = 10_000;
 
 type Kind = "label" | "text";
 

@@ -29,7 +29,7 @@ function ask(option: keyof typeof FLAGS, offered: string[], doubt: string): Bank
   return { option, flag, choices, message: `${doubt} Which ${which} ${content}?` };
 }
 
-export function columnNamed(headers: string[], name: string): number {
+function columnNamed(headers: string[], name: string): number {
   const folded = name.trim().toLowerCase();
   return headers.includes(name)
     ? headers.indexOf(name)

@@ -15,7 +15,7 @@ const FOLDS: [RegExp, string][] = [
 ];
 
 /** A cell as words: lists and objects give their values, and an empty cell nothing. */
-export function cellText(cell: unknown): string {
+function cellText(cell: unknown): string {
   if (typeof cell === "string") return cell;
   if (cell === null || cell === undefined) return "";
   return typeof cell === "object" ? Object.values(cell).map(cellText).join("\n") : String(cell);

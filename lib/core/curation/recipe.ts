@@ -3,10 +3,10 @@ import { z } from "zod";
 export const SELECTIONS = ["proportional", "round-robin"] as const;
 export type Selection = (typeof SELECTIONS)[number];
 
-export const NON_ASCII_RULES = ["fold", "drop", "keep"] as const;
+const NON_ASCII_RULES = ["fold", "drop", "keep"] as const;
 
 export const MOST_TOPICS = 100;
-export const MOST_RECORDS = 10_000_000;
+const MOST_RECORDS = 10_000_000;
 
 export const filterRules = z.strictObject({
   blanks: z.boolean().default(true).describe("Drop records with ten or more underscores in a row"),
@@ -41,7 +41,10 @@ export const topicSettings = z.object({
 });
 
 export const selectionSettings = z.object({
-  size: z.int("Give a whole number.").min(1, "Ask for at least 1 record.").max(MOST_RECORDS),
+  size: z
+    .int("Give a whole number.")
+    .min(1, "Ask for at least 1 record.")
+    .max(MOST_RECORDS, "Ask for at most 10 million records."),
   selection: z.enum(SELECTIONS).default("proportional"),
   balanceLabels: z.boolean().default(false),
 });

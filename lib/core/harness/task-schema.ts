@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 // Each message completes the sentence "KEY must be …".
-export const text = z.string("text; put it in quotes");
+const text = z.string("text; put it in quotes");
 export const flag = z.boolean("true or false");
 export const name = z
   .string("a name, such as my_task")

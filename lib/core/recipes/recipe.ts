@@ -4,9 +4,9 @@ import { figure } from "@/lib/core/text/numbers";
 
 export const STAGE_KINDS = ["pretraining", "chat", "alpaca", "dpo"] as const;
 export const METHODS = ["full", "lora", "qlora"] as const;
-export const CHAT_TEMPLATES = ["model", "plain"] as const;
+const CHAT_TEMPLATES = ["model", "plain"] as const;
 export const SHARDINGS = ["none", "deepspeed-2", "deepspeed-3", "fsdp"] as const;
-export const GPU_GENERATIONS = ["ampere", "volta"] as const;
+const GPU_GENERATIONS = ["ampere", "volta"] as const;
 export const MAX_STAGES = 4;
 
 function positive(most: number) {

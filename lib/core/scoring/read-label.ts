@@ -18,7 +18,7 @@ const LINE_END = /^[.)} ]*(?:$|[\r\n])/;
 const JOINER = /^[ )]*(?:,? ?(?:or|and|&)\b|[,/]) */i;
 
 /** Text without the markup and spacing that differ between an option and a model's copy of it. */
-export function essence(text: string): string {
+function essence(text: string): string {
   return text
     .toLowerCase()
     .replace(/[\s"“”{}]/g, "")

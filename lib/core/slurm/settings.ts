@@ -43,7 +43,7 @@ export const clusterLimits = z.object({
 });
 export type ClusterLimits = z.infer<typeof clusterLimits>;
 
-export const GPU_SYNTAXES = ["gres", "gpus-per-node", "gpus"] as const;
+const GPU_SYNTAXES = ["gres", "gpus-per-node", "gpus"] as const;
 
 export const directivesOf = (text: string) =>
   text.split("\n").flatMap((line) => line.replace(/^\s*#SBATCH\b/, "").trim() || []);

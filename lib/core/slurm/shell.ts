@@ -1,7 +1,7 @@
 export type ShellValue = string | number | readonly (string | number)[];
 
 /** One word that a POSIX shell reads back as exactly this text. */
-export function quote(text: string): string {
+function quote(text: string): string {
   if (text.includes("\0")) throw new Error("A shell word cannot hold NUL.");
   return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -97,7 +97,7 @@ export function fromRow(form: Form, row: Record<string, unknown>): Item | undefi
 }
 
 /** Exchanges the key with the option at `place`. */
-export function withKeyAt<Choice extends ChoiceItem>(item: Choice, place: number): Choice {
+function withKeyAt<Choice extends ChoiceItem>(item: Choice, place: number): Choice {
   const { choices, answer } = item;
   const moved = choices.with(place, choices[answer] as string).with(answer, choices[place] as string);
   return { ...item, choices: moved, answer: place };

@@ -26,7 +26,7 @@ const FLAWS = [
   / [b-z] | [,.;]|\p{L}- (?!and |or |to )|\. \p{Ll}{1,2}\./u,
 ];
 
-export function isProse(sentence: string): boolean {
+function isProse(sentence: string): boolean {
   const words = sentence.split(" ");
   if (words.length < FEWEST_WORDS || words.length > MOST_WORDS || !SENTENCE.test(sentence)) return false;
   const count = (pattern: RegExp) => sentence.match(pattern)?.length ?? 0;

@@ -20,7 +20,7 @@ const STEM = 5;
 
 export const wordsIn = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
-export const contentWords = (text: string) => wordsIn(text).filter((word) => !FUNCTION_WORDS.has(word));
+const contentWords = (text: string) => wordsIn(text).filter((word) => !FUNCTION_WORDS.has(word));
 
 /** Crude on purpose: "commander" and "commanding" must count as one word. */
 export const stemsIn = (text: string) =>

@@ -20,11 +20,6 @@ export interface Origin {
 /** A training set's row, as it is stored. */
 export type TrainingRow = Example & { origin: Origin };
 
-export function kindOf(example: Example): ExampleKind {
-  if ("text" in example) return "text";
-  return "chosen" in example ? "preference" : "chat";
-}
-
 const spokenBy = (role: ChatMessage["role"], messages: ChatMessage[]) =>
   messages.filter((message) => message.role === role).map(({ content }) => content);
 

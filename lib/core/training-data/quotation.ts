@@ -17,7 +17,7 @@ const EXAM_WORDS = new Set(
 );
 
 /** Whether a word says what a question is about, unlike those that any question has. */
-export const isTelling = (word: number) => !EXAM_WORDS.has(word);
+const isTelling = (word: number) => !EXAM_WORDS.has(word);
 
 export function countTelling(words: Iterable<number>): number {
   let count = 0;

@@ -10,7 +10,7 @@ import { hashCode, newCode } from "./secret-codes";
 import { DAY_MS, isDisabled, type User } from "./standing";
 import { requireUser } from "./user-rows";
 
-export const INVITATION_MS = 3 * DAY_MS;
+const INVITATION_MS = 3 * DAY_MS;
 /** For a link that the user's own browser follows at once. */
 export const HANDOVER_MS = 15 * 60_000;
 

@@ -14,7 +14,7 @@ export const email = z
 
 export const label = oneLine(100);
 
-export const role = z.enum(ROLES, `A role is one of ${ROLES.join(", ")}.`);
+const role = z.enum(ROLES, `A role is one of ${ROLES.join(", ")}.`);
 export const someRoles = z.array(role).min(1, "Choose at least one role.").max(50);
 
 export const account = z.object({

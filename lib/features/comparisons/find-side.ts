@@ -15,7 +15,7 @@ function mayCompare(actor: Actor): SQL | undefined {
   return or(own, eq(models.ownerId, actor.id), inArray(runs.modelId, parents));
 }
 
-export const comparableRuns = (actor: Actor, where?: SQL) => findRuns(actor, where, mayCompare(actor));
+const comparableRuns = (actor: Actor, where?: SQL) => findRuns(actor, where, mayCompare(actor));
 
 const ofModel = (nameOrId: string) =>
   looksLikeId(nameOrId) ? eq(models.id, nameOrId) : sql`lower(${models.name}) = lower(${nameOrId})`;

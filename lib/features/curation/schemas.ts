@@ -35,7 +35,6 @@ export const curationRequest = z.strictObject({
   ...topicSettings.shape,
   ...selectionSettings.shape,
 });
-export type CurationRequest = z.input<typeof curationRequest>;
 
 export const sourceFacts = z.object({
   id: z.uuid(),

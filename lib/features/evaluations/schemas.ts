@@ -46,9 +46,9 @@ export const evaluationRequest = evaluationSettings.extend({
     .describe("On the host's command line: servers cleared for this run"),
 });
 
-export const EVALUATION_STATUSES = [...JOB_STATUSES, "incomplete"] as const;
+const EVALUATION_STATUSES = [...JOB_STATUSES, "incomplete"] as const;
 
-export const modelLabel = z.object({ id: z.uuid(), name: z.string(), kind: z.enum(["base", "fine-tuned"]) });
+const modelLabel = z.object({ id: z.uuid(), name: z.string(), kind: z.enum(["base", "fine-tuned"]) });
 
 /** One model on one task, without its breakdowns. */
 export const runBrief = z.object({

@@ -1,4 +1,2 @@
-export type { Finding } from "./finding";
-
 export const diagnose = async () => (await import("./diagnose")).diagnose();
 export const readMetrics = async () => (await import("./metrics")).readMetrics();

@@ -13,7 +13,7 @@ function requestOf({ proposedAt, clearanceAskedAt, askedBy, note }: Server): Ser
   return at && { kind: proposedAt ? "approval" : "clearance", by: askedBy, note, at: at.toISOString() };
 }
 
-export async function summarizeServers(rows: Server[]): Promise<ServerSummary[]> {
+async function summarizeServers(rows: Server[]): Promise<ServerSummary[]> {
   const { serverId, servedName } = modelReplicas;
   const served = await db()
     .select({ id: models.id, name: models.name, serverId, servedName })

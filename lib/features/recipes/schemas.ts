@@ -30,7 +30,6 @@ export const dataCheck = z.discriminatedUnion("state", [
     longestTokens: z.int(),
   }),
 ]);
-export type DataCheck = z.infer<typeof dataCheck>;
 
 /** Its weights are on that cluster. */
 export const trainedModel = z.object({ id: z.uuid(), name: z.string(), clusterId: z.uuid() });

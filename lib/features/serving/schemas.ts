@@ -5,7 +5,7 @@ import { modelName } from "@/lib/features/models/schemas";
 
 export const byId = z.object({ id: z.uuid() });
 
-export const SERVING_STATUSES = ["starting", "ready", "stopping", "ended", "failed"] as const;
+const SERVING_STATUSES = ["starting", "ready", "stopping", "ended", "failed"] as const;
 export const isOver = (status: (typeof SERVING_STATUSES)[number]) =>
   status === "ended" || status === "failed";
 

@@ -64,7 +64,7 @@ function fittedTo(standIn: string, definition: TaskDefinition): TaskDefinition {
   return alike && isOneFile(standIn) ? { ...definition, exampleSplit: scoredSplit } : definition;
 }
 
-export async function freezeTask(actor: Actor, leaf: Leaf, standIn?: string): Promise<FrozenTask> {
+async function freezeTask(actor: Actor, leaf: Leaf, standIn?: string): Promise<FrozenTask> {
   const { entry, writers, source } = leaf;
   const definition = standIn ? fittedTo(standIn, leaf.definition) : leaf.definition;
   const { location, stored } = await locateData(entry, leaf.definition, standIn);

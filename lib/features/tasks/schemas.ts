@@ -33,7 +33,7 @@ export const byTaskName = z.object({ name: z.string().min(1).max(200) });
 export const taskSource = z.string().max(1_000_000, "A task file holds at most 1,000,000 characters.");
 export const shots = z.int().min(0).max(1000);
 
-export const taskVersion = z.object({
+const taskVersion = z.object({
   number: z.int(),
   createdAt: z.string(),
   dataset: z.object({ id: z.uuid(), name: z.string(), version: z.int() }),

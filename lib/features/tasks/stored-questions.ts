@@ -23,7 +23,7 @@ function toRow({ position, variant, subject, text, ...details }: Question): Ques
   };
 }
 
-export function questionFrom({ position, variant, subject, text, details }: QuestionRow): Question {
+function questionFrom({ position, variant, subject, text, details }: QuestionRow): Question {
   return { position, variant, subject, text, ...JSON.parse(details) };
 }
 

@@ -10,7 +10,7 @@ import type { FoundJob } from "./find-job";
 import { configFiles } from "./job-files";
 import type { TrainingEvent, TrainingJob, TrainingState, TrainingSummary } from "./schemas";
 
-export function stateOf({ training, job }: FoundJob): TrainingState {
+function stateOf({ training, job }: FoundJob): TrainingState {
   const { phase, slurm, failure, folder, loop } = training;
   if (job.cleanUpAt) return "stopping";
   if (job.status === "cancelled") return "cancelled";

@@ -35,7 +35,7 @@ export const STATE_LABELS = {
   unknown: "Unknown",
 } as const;
 export type TrainingState = keyof typeof STATE_LABELS;
-export const trainingState = z.enum(Object.keys(STATE_LABELS) as [TrainingState]);
+const trainingState = z.enum(Object.keys(STATE_LABELS) as [TrainingState]);
 
 const named = z.object({ id: z.uuid(), name: z.string() });
 

@@ -16,7 +16,7 @@ const POLLS_FOR_RESULTS = 4;
 const PIECES_A_STEP = 16;
 const LINES_SEARCHED = 2000;
 
-export const asRefusal = ({ cause, advice }: Failure) => new Refusal("invalid", `${cause} ${advice}`);
+const asRefusal = ({ cause, advice }: Failure) => new Refusal("invalid", `${cause} ${advice}`);
 
 /** Stores what the log has gained. False if there is more than one step should read. */
 export async function fetchLog(

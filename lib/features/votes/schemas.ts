@@ -16,7 +16,6 @@ export const ratings = z.object({
     }),
   ),
 });
-export type Ratings = z.infer<typeof ratings>;
 
 export const preferenceVersion = z.object({
   id: z.uuid(),

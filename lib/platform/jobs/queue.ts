@@ -10,7 +10,7 @@ const CHANNEL = "milbench_batches";
 /** A batch that has worked less than this does not queue behind those that have worked for long. */
 const NEW_FOR_SECONDS = 8;
 /** Begins the name of a worker's connections, by which workers are counted. */
-export const WORKER_MARK = "milbench worker";
+const WORKER_MARK = "milbench worker";
 
 export interface BatchMessage {
   jobId: string;

@@ -1,6 +1,6 @@
 export { fingerprintOf, generateKey, readKey, scanHostKey } from "./keys";
-export { LinkFailure, type LinkFailureKind } from "./link-failure";
+export { LinkFailure } from "./link-failure";
 export { type RemoteOptions, runRemote } from "./run-remote";
 export { signIn, signOut } from "./shared-login";
-export { type HopName, hopOf, type SshTarget } from "./target";
+export { hopOf, type SshTarget } from "./target";
 export { connectThrough } from "./tunnel";
