@@ -12,7 +12,7 @@ export function findChromium(): string | undefined {
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   // A test that passes only the second time is listed as flaky.
   retries: process.env.CI ? 1 : 0,

@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     include: ["{components,lib,db,scripts,e2e}/**/*.test.ts"],
     globalSetup: "e2e/support/postgres-setup.ts",
+    // Many tests mostly wait, on Slurm or on a fault's recovery, so they overlap even on two cores.
+    maxWorkers: 4,
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },
