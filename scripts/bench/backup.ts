@@ -4,9 +4,9 @@ import path from "node:path";
 import postgres from "postgres";
 import { formatBytes } from "@/lib/core/bytes";
 import { openPrivateServer } from "@/lib/platform/postgres/private-server";
-import { programPath } from "@/lib/platform/program";
 import { type Benchmark, timeAndMemory } from "./benchmark";
-import { measure, scratchFolder } from "./measure";
+import { measureCommand } from "./clients";
+import { scratchFolder } from "./measure";
 
 const [ANSWERS, ROWS, FILE_MIB] = [2_000_000, 500_000, 100];
 
@@ -37,8 +37,7 @@ export const backup: Benchmark = async () => {
     const env = { MILBENCH_HOME: scratchFolder(), MILBENCH_PASSPHRASE: "a passphrase for timing" };
     const server = await openPrivateServer(env.MILBENCH_HOME);
     const sql = postgres(server.url, { max: 1 });
-    const run = (...args: string[]) =>
-      measure(process.execPath, [programPath("scripts", "milbench.mjs"), ...args], env);
+    const run = (...args: string[]) => measureCommand(args, env);
     const counts = async () => (await sql.unsafe(COUNTS).values()).flat().map(Number);
     return { sql, run, counts, close: () => sql.end().then(server.release) };
   }

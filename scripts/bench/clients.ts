@@ -56,13 +56,18 @@ export async function race(
   return Object.fromEntries(results);
 }
 
+const LAUNCHER = programPath("scripts", "milbench.mjs");
+
+export const measureCommand = (args: string[], env: Record<string, string>) =>
+  measure(process.execPath, [LAUNCHER, ...args], env);
+
 /** `milbench eval`, by default in an empty data folder. A string is a model for the built-in runner. */
 export function milbench(target: Target | string, args: string[], home = scratchFolder()): Launch {
   const model =
     typeof target === "string" ? ["--local", target] : ["--url", target.url, "--model", target.model];
   return {
     program: process.execPath,
-    args: [programPath("scripts", "milbench.mjs"), "eval", ...model, "--json", ...args],
+    args: [LAUNCHER, "eval", ...model, "--json", ...args],
     env: { MILBENCH_HOME: home },
     answered: (stdout) => JSON.parse(stdout).results[0].n,
   };

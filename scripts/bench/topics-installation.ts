@@ -8,9 +8,9 @@ import { addTo, emptyRows, pack, type Rows, rowOf } from "@/lib/core/curation/ve
 import { seededRandom } from "@/lib/core/stats/random";
 import { BLOCK_ROWS } from "@/lib/features/curation";
 import type { Curation } from "@/lib/features/curation/schemas";
-import { programPath } from "@/lib/platform/program";
 import { withApi } from "@/scripts/cli/session";
-import { measure, scratchFolder } from "./measure";
+import { measureCommand } from "./clients";
+import { scratchFolder } from "./measure";
 import { type Labelled, WIDTH } from "./topics-data";
 
 /** Records and their embeddings, made a part at a time so that a million need not be held. */
@@ -84,8 +84,7 @@ async function storeEmbeddings(home: string, dataset: string, { count, vectors }
 /** Imports and embeds records in a new installation. Gives a way to time `milbench curate` on them. */
 export async function installed(records: Embedded, file: string) {
   const home = scratchFolder();
-  const run = (...args: string[]) =>
-    measure(process.execPath, [programPath("scripts", "milbench.mjs"), ...args], { MILBENCH_HOME: home });
+  const run = (...args: string[]) => measureCommand(args, { MILBENCH_HOME: home });
   await run("dataset", "import", file, "--name", "source", "--public");
   await storeEmbeddings(home, "source", records);
   let made = 0;

@@ -5,9 +5,9 @@ import { seededRandom } from "@/lib/core/stats/random";
 import { figure } from "@/lib/core/text/numbers";
 import type { Report } from "@/lib/core/training-data/recipe";
 import { splitText } from "@/lib/core/training-data/split-text";
-import { programPath } from "@/lib/platform/program";
 import { type Benchmark, type BenchSettings, type Finding, timeAndMemory } from "./benchmark";
-import { measure, scratchFolder } from "./measure";
+import { measureCommand } from "./clients";
+import { scratchFolder } from "./measure";
 
 const ROWS = 800_000;
 /** One row in so many is a copy, and one a copy with a word added. */
@@ -28,8 +28,7 @@ const sentencesOf = (manuals: string[]) =>
 /** An empty installation that holds MMLU. */
 async function installation({ data }: BenchSettings) {
   const env = { MILBENCH_HOME: scratchFolder() };
-  const run = (...args: string[]) =>
-    measure(process.execPath, [programPath("scripts", "milbench.mjs"), ...args], env);
+  const run = (...args: string[]) => measureCommand(args, env);
   await run("dataset", "import", path.join(data, "mmlu"), "--name", "cais/mmlu:all", "--public");
 
   async function build(name: string, rows: Iterable<object>) {
