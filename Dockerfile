@@ -16,6 +16,7 @@ COPY --from=build /opt/milbench /opt/milbench
 ENV PATH=/opt/milbench/bin:$PATH MILBENCH_HOME=/var/lib/milbench MILBENCH_HOST=0.0.0.0
 USER 10001
 WORKDIR /var/lib/milbench
+RUN milbench --version
 VOLUME /var/lib/milbench
 EXPOSE 3000
 HEALTHCHECK --start-period=60s CMD curl --fail --silent --noproxy '*' "http://127.0.0.1:${PORT:-3000}/api/health"

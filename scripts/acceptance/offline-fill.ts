@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect } from "playwright/test";
 import { column, pdfOf } from "@/e2e/pdf-files";
 import { startModelServer } from "@/e2e/servers/model-server";
@@ -37,12 +38,17 @@ export async function fill(portal, page) {
     [writeAndPass, "synthesize", "sites", "--name", "pairs", "--target", "3"],
     [writeQuestion, "task", "build", "sites", "--form", "exam", "--size", "4"],
   ];
+  const runs = [];
   for (const [reply, ...command] of writers) {
     const server = await startModelServer({ reply, answer: () => "A", models: [`${command[0]}-writer`] });
-    await portal.cli(...command, "--url", server.url, "--model", server.model);
+    const model = ["--url", server.url, "--model", server.model];
+    await portal.cli(...command, ...model);
+    runs.push((await portal.json("eval", ...model, "--task", "exam")).results[0].runId);
     await server.close();
   }
 
+  // Slurm takes a host whose only address is 127.0.0.1 to have no IPv4.
+  execFileSync("ip", ["address", "add", "127.0.0.3/8", "dev", "lo"]);
   const slurm = await startSlurmCluster();
   installStandIn(slurm);
   await addCluster(portal, slurm, { pollSeconds: 0.5 });
@@ -55,5 +61,7 @@ export async function fill(portal, page) {
   const report = await page.getByRole("link", { name: "Open the report" }).getAttribute("href");
   const jobId = page.url().split("/").at(-1);
   await serveAndChat(page, "tuned", "How is it stored?", 120_000);
-  return { slurm, seeds: [report, `/admin/training/overlay?job=${jobId}`, new URL(page.url()).pathname] };
+  const compared = `/compare/questions?first=${runs[0]}&second=${runs[1]}&change=lost`;
+  const seeds = [report, compared, `/admin/training/overlay?job=${jobId}`, new URL(page.url()).pathname];
+  return { slurm, seeds: [...seeds, "/tasks/exam"] };
 }

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { chromium, expect } from "playwright/test";
+import { chromium } from "playwright/test";
 import { findChromium } from "@/playwright.config";
 
 /** Every page in app/. Those with fewer variable parts come first, as they do for Next.js. */
@@ -37,10 +37,9 @@ export async function openBrowser(baseURL) {
   /** Opens a page, and gives its links. */
   async function open(address) {
     const response = await page.goto(address);
-    expect(response.status(), address).toBe(200);
-    await expect(page.locator("h1").first(), address).not.toHaveText(/Page not found|could not be shown/, {
-      timeout: 60_000,
-    });
+    if (response.status() !== 200) problems.push(`${address} answered ${response.status()}`);
+    const title = await page.locator("h1").first().textContent();
+    if (/Page not found|could not be shown/.test(title)) problems.push(`${address}: ${title}`);
     // A page that follows a job never falls idle.
     await page.waitForLoadState("networkidle", { timeout: 1500 }).catch(() => {});
     opened.add(routeOf(address));
@@ -60,11 +59,14 @@ export async function openBrowser(baseURL) {
       const next =
         [...waiting].find((address) => !opened.has(routeOf(address))) ??
         [...waiting].find((address) => !address.includes("?"));
-      expect(next, `No link leads to ${ROUTES.filter((route) => !opened.has(route))}`).toBeDefined();
+      if (!next) break;
       waiting.delete(next);
       visited.add(next);
       for (const link of await open(next)) if (routeOf(link) && !visited.has(link)) waiting.add(link);
     }
+    problems.push(
+      ...ROUTES.filter((route) => !opened.has(route)).map((route) => `No link leads to ${route}`),
+    );
     return opened.size;
   }
 
