@@ -247,6 +247,7 @@ CREATE TABLE "training_points" (
 	CONSTRAINT "training_points_job_id_stage_metric_step_pk" PRIMARY KEY("job_id","stage","metric","step")
 );
 --> statement-breakpoint
+DROP INDEX "questions_by_prefix";--> statement-breakpoint
 ALTER TABLE "job_batches" ADD COLUMN "worked_seconds" double precision DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE "job_batches" ADD COLUMN "part_of" text;--> statement-breakpoint
 ALTER TABLE "job_batches" ADD COLUMN "rejoined" boolean DEFAULT false NOT NULL;--> statement-breakpoint
@@ -300,4 +301,5 @@ CREATE INDEX "task_sources_hash_index" ON "task_sources" USING btree ("hash");--
 ALTER TABLE "jobs" ADD CONSTRAINT "jobs_parent_id_jobs_id_fk" FOREIGN KEY ("parent_id") REFERENCES "public"."jobs"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "servers" ADD CONSTRAINT "servers_cluster_id_clusters_id_fk" FOREIGN KEY ("cluster_id") REFERENCES "public"."clusters"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "jobs_clean_up_at_index" ON "jobs" USING btree ("clean_up_at") WHERE "jobs"."clean_up_at" is not null;--> statement-breakpoint
+CREATE INDEX "questions_by_prefix" ON "questions" USING btree ("prompt_set_id","prefix_id","position","variant") WHERE prefix_id <> -1;--> statement-breakpoint
 ALTER TABLE "jobs" ADD CONSTRAINT "jobs_parentId_childName_unique" UNIQUE("parent_id","child_name");

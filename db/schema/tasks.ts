@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
 import { createdAt, jsonText, randomId } from "@/db/columns";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
@@ -94,6 +95,10 @@ export const questions = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.promptSetId, table.position, table.variant] }),
-    index("questions_by_prefix").on(table.promptSetId, table.prefixId, table.position, table.variant),
+    // The condition always holds, and keeps the index for queries that state it. Without statistics on a new
+    // set, the planner would also look questions up by position here, and read the whole set for each.
+    index("questions_by_prefix")
+      .on(table.promptSetId, table.prefixId, table.position, table.variant)
+      .where(sql`prefix_id <> -1`),
   ],
 );
