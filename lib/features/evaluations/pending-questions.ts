@@ -44,7 +44,7 @@ function questionsAfter({ id, promptSetId, sampleSize, done }: Run, after: numbe
     select prefix_id as "prefixId", position, variant, subject, text, details,
       ${done > 0 ? answered : sql`false`} as answered
     from questions
-    where prompt_set_id = ${promptSetId} and (prefix_id, position, variant) > ${after}
+    where prompt_set_id = ${promptSetId} and prefix_id <> -1 and (prefix_id, position, variant) > ${after}
       ${through ? sql`and (prefix_id, position, variant) <= ${through}` : sql``}
       ${sampleSize === null ? sql`` : sampled}
     order by prefix_id, position, variant`;
