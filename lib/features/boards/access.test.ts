@@ -137,6 +137,7 @@ test("a maker cannot add a close-hold task without its scores, nor pass on score
   expect((await boards.choices()).tasks).toContainEqual({
     name: held.name,
     closeHold: true,
+    generated: false,
     shareable: false,
   });
   expect((await boards.get({ id })).rows[0].cells).toContainEqual(
