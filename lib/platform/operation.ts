@@ -4,6 +4,7 @@ import { type Actor, requirePermission } from "@/lib/core/access/actor";
 import type { Permission } from "@/lib/core/access/permissions";
 import { seesServers, withoutAddresses } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
+import { checkRequestSize } from "@/lib/core/request-size";
 import { recordAudit } from "./audit";
 import { toOperationError } from "./operation-errors";
 
@@ -48,7 +49,7 @@ export function operation(permission: Permission, { recheckMs = 0 } = {}) {
   return os
     .$context<Caller>()
     .$meta<{ permission: Permission }>({ permission })
-    .use(async ({ context, next, path, procedure }) => {
+    .use(async ({ context, next, path, procedure }, input) => {
       const name = path.join(".") || (procedure["~orpc"].route.path ?? "operation");
       const seen: { actor?: Actor } = {};
 
@@ -87,6 +88,7 @@ export function operation(permission: Permission, { recheckMs = 0 } = {}) {
 
       try {
         const actor = await authorize(context, permission, seen);
+        checkRequestSize(input);
         const result = await next({ context: { actor } });
         return isStream(result.output) ? { ...result, output: guarded(result.output, actor) } : result;
       } catch (error) {

@@ -62,7 +62,7 @@ export async function requestFrom(corpus: string, flags: SynthesisFlags, api: Ap
   return {
     ...{ corpus, target, attempts, maxTokens, preset, types: flags.type },
     categories: flags.category?.flatMap((names) => names.split(",")).map(categoryNamed),
-    prompts: flags.prompts ? (await import("./prompt-file")).readPrompts(flags.prompts) : undefined,
+    prompts: flags.prompts ? await (await import("./yaml-file")).readYamlFile(flags.prompts) : undefined,
     ...(await adoptAuthors(flags, modelAdopter(api))),
   };
 }

@@ -6,6 +6,7 @@ import { Refusal } from "@/lib/core/errors";
 import { renameTask } from "@/lib/core/harness/rename-task";
 import { parseTaskFile } from "@/lib/core/harness/task-file";
 import type { TaskSummary } from "@/lib/features/tasks/schemas";
+import { readTaskText } from "@/lib/platform/task-text";
 import type { Api } from "@/lib/router";
 import { bytesOf, plain, printJson, printTable, say } from "./output";
 import { finishJob } from "./see-through";
@@ -71,8 +72,7 @@ export const showTask = (name: string, { json }: Flags) =>
 async function sendTask(api: Api, file: string, flags: Flags) {
   if (flags.public)
     throw new Refusal("invalid", "A remote portal gets no data files. Use `milbench dataset import`.");
-  const read = (name: string) => fs.readFileSync(name, "utf8");
-  const loaded = parseTaskFile(read(file), { file, readInclude: read });
+  const loaded = parseTaskFile(readTaskText(file), { file, readInclude: readTaskText });
   const name = flags.name ?? (loaded.kind === "task" ? loaded.definition : loaded.group).name;
   const source = flags.name ? renameTask(loaded.source, name) : loaded.source;
   const own = (await api.tasks.list()).some((task) => task.name === name && task.mayChange);

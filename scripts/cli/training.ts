@@ -1,14 +1,19 @@
 import fs from "node:fs";
-import { parse } from "yaml";
-import { messageOf, Refusal } from "@/lib/core/errors";
+import { Refusal } from "@/lib/core/errors";
 import { describeProgress, isLive } from "@/lib/core/jobs/progress";
-import { STATE_LABELS, type TrainingJob, type TrainingSummary } from "@/lib/features/training/schemas";
+import {
+  STATE_LABELS,
+  type TrainingJob,
+  type TrainingRequest,
+  type TrainingSummary,
+} from "@/lib/features/training/schemas";
 import type { Api } from "@/lib/router";
 import { bytesOf, plain, printDownload, printJson, printTable, say } from "./output";
 import { portalRequest } from "./portal-request";
 import { createProgressLine } from "./progress-line";
 import { withApi } from "./session";
 import { stopRequested } from "./stop-signal";
+import { readYamlFile } from "./yaml-file";
 
 interface ShowFlags {
   wait?: boolean;
@@ -22,14 +27,6 @@ interface StartFlags extends ShowFlags {
   parent?: string;
   byHand?: boolean;
   dryRun?: boolean;
-}
-
-function readFile<Content>(file: string, read: () => Content): Content {
-  try {
-    return read();
-  } catch (error) {
-    throw new Refusal("invalid", `${file} cannot be read: ${messageOf(error)}`);
-  }
 }
 
 function idOf(what: string, wanted: string, offered: { id: string; name: string }[]): string {
@@ -93,7 +90,7 @@ async function show(api: Api, id: string, { wait, json }: ShowFlags): Promise<vo
 }
 
 export async function startJob(file: string, { name, byHand, ...flags }: StartFlags) {
-  const recipe = readFile(file, () => parse(fs.readFileSync(file, "utf8")));
+  const recipe = await readYamlFile<TrainingRequest["recipe"]>(file);
   await withApi(async (api) => {
     const request = {
       ...{ name, byHand, recipe },
@@ -159,9 +156,10 @@ export const evaluateJob = (id: string, { board }: { board: string }) =>
   });
 
 export async function uploadResults(id: string, file: string) {
-  const bytes = readFile(file, () => fs.readFileSync(file));
+  if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new Refusal("invalid", `There is no file at ${file}.`);
+  const body = await fs.openAsBlob(file);
   await withApi(async (api, { remote }) => {
-    const body = new Blob([bytes]);
     if (remote) await portalRequest(routeOf(id, "results"), {}, body);
     else await api.training.results({ id, content: { size: body.size, bytes: bytesOf(body) } });
     await show(api, id, {});

@@ -3,16 +3,21 @@ import { decompressZstd } from "hyparquet-compressors";
 import { messageOf } from "@/lib/core/errors";
 import { messages } from "./arrow-messages";
 import { writerFor } from "./arrow-values";
+import { writeBatches } from "./batches";
 import { OpenFile, pause } from "./bytes";
-import { badFile, damaged } from "./refusals";
+import { LIMITS } from "./limits";
+import { badFile, damaged, tooLarge } from "./refusals";
 import type { DataFile } from "./source";
 
-const BATCH_ROWS = 1000;
 const EXACT = { useBigInt: true, useDecimalInt: true, useBigIntTimestamp: true };
 
 // The copy aligns the bytes, which typed arrays need.
 setCompressionCodec(CompressionType.ZSTD, {
-  decode: (bytes) => new Uint8Array(decompressZstd(bytes)),
+  decode(bytes, length) {
+    if (length > LIMITS.block)
+      throw tooLarge("A batch of this Arrow file", LIMITS.block, "Write it in smaller batches.");
+    return new Uint8Array(decompressZstd(bytes));
+  },
   encode: (bytes) => bytes,
 });
 
@@ -55,10 +60,10 @@ export async function* readArrow(file: DataFile): AsyncGenerator<string[]> {
       const columns = table.schema.fields.map(({ name, type }, index) => {
         return { key: `${JSON.stringify(name)}:`, write: writerFor(type), values: table.getChildAt(index) };
       });
-      for (let start = 0; start < table.numRows; start += BATCH_ROWS) {
-        yield Array.from({ length: Math.min(BATCH_ROWS, table.numRows - start) }, (_, row) => {
-          return `{${columns.map(({ key, write, values }) => key + write(values.at(start + row))).join(",")}}`;
-        });
+      const rowAt = (row: number) =>
+        `{${columns.map(({ key, write, values }) => key + write(values.at(row))).join(",")}}`;
+      for (const rows of writeBatches(table.numRows, rowAt)) {
+        yield rows;
         await pause(file, end);
       }
     }

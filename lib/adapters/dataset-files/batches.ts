@@ -33,6 +33,21 @@ export async function firstOf<T>(batches: AsyncIterable<T[]>, count: number): Pr
   return items.flat();
 }
 
+const BATCH = { rows: 1000, characters: 2 ** 22 };
+
+/** Writes `count` rows in batches, which are cut short where rows are long. */
+export function* writeBatches(count: number, rowAt: (place: number) => string): Generator<string[]> {
+  for (let place = 0; place < count; ) {
+    const rows: string[] = [];
+    for (let size = 0; place < count && rows.length < BATCH.rows && size < BATCH.characters; ) {
+      const row = rowAt(place++);
+      rows.push(row);
+      size += row.length;
+    }
+    yield rows;
+  }
+}
+
 export async function* mapBatches<T, U>(
   batches: AsyncIterable<T[]>,
   map: (batch: T[]) => U[],

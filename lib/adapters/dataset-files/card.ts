@@ -3,6 +3,8 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { Refusal } from "@/lib/core/errors";
 import { chooseSubset, inferSplits, isDataFile, type SplitPaths } from "./infer-splits";
+import { LIMITS } from "./limits";
+import { tooLarge } from "./refusals";
 
 const globs = z.union([z.string().transform((glob) => [glob]), z.array(z.string())]);
 const config = z.object({
@@ -32,6 +34,8 @@ export function matching(paths: string[], patterns: string[]): string[] {
 export function frontMatter(source: string, readme: string): unknown {
   const yaml = /^\s*---\r?\n(.*?)\r?\n---/s.exec(readme)?.[1];
   if (!yaml) return undefined;
+  if (yaml.length > LIMITS.yaml)
+    throw tooLarge(`The YAML at the top of README.md in ${source}`, LIMITS.yaml, "Keep only its `configs`.");
   try {
     return parse(yaml, { uniqueKeys: false, logLevel: "error" });
   } catch (error) {

@@ -1,4 +1,6 @@
 /** Work on JSON as text: parsing it would reorder integer-like keys, round long integers and turn 2.0 into 2. */
+import { Refusal } from "@/lib/core/errors";
+import { LIMITS } from "./limits";
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const STRING_OR_SPACE = new RegExp(`(${STRING})|[ \\t\\r\\n]+`, "g");
@@ -31,8 +33,10 @@ export function valueEnd(json: string, start: number, until = json.length): numb
       at = stringEnd(json, at) - 1;
       if (at < 0) return -1;
       if (depth === 0) return at + 1;
-    } else if (mark === "{" || mark === "[") depth++;
-    else if (depth === 0 && (mark === "," || mark === "}" || mark === "]")) return at;
+    } else if (mark === "{" || mark === "[") {
+      if (++depth > LIMITS.depth)
+        throw new Refusal("too_large", `A row is nested more than ${LIMITS.depth} deep. Flatten it.`);
+    } else if (depth === 0 && (mark === "," || mark === "}" || mark === "]")) return at;
     else if ((mark === "}" || mark === "]") && --depth === 0) return at + 1;
   }
   return -1;

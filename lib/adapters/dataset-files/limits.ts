@@ -1,12 +1,18 @@
 const MB = 1024 * 1024;
 
-/** Each is stated in docs/datasets.md. Sizes are bytes after decompression, or characters of text. */
+/** Each is stated in docs/limits.md. Sizes are bytes after decompression, or characters of text. */
 export const LIMITS = {
   row: 16 * MB,
   /** A file that is held whole: a text exam, a Word document, a JSON object that wraps its rows. */
   document: 64 * MB,
   /** One Parquet page, one Arrow batch, or a workbook's table of strings. */
   block: 512 * MB,
+  yaml: MB,
+  /** Of the lists and objects in a row of JSON. */
+  depth: 100,
+  /** As many as a sheet of Excel has. */
+  columns: 16_384,
+  pageValues: 2 ** 24,
   files: 100_000,
   expanded: 20 * 1024 * MB,
   /** Past `expansionFloor`, compressed data may grow to this many times its size. */

@@ -1,5 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
-import { Parser } from "htmlparser2";
+import { markupParser } from "@/lib/core/text/markup";
+import { LIMITS } from "./limits";
+import { tooLarge } from "./refusals";
 
 export interface XmlListener {
   /** Element names come without their namespace prefix, which differs between writers. */
@@ -19,17 +21,20 @@ export async function* streamXml(
   bytes: AsyncIterable<Buffer>,
   listener: XmlListener,
 ): AsyncGenerator<number> {
-  const parser = new Parser(
-    {
-      onopentag: (name, attributes) => listener.open?.(local(name), attributes),
-      ontext: listener.text,
-      onclosetag: (name) => listener.close?.(local(name)),
-    },
-    { xmlMode: true },
-  );
+  const parser = markupParser("xml", {
+    onopentag: (name, attributes) => listener.open?.(local(name), attributes),
+    ontext: listener.text,
+    onclosetag: (name) => listener.close?.(local(name)),
+  });
   const decoder = new StringDecoder("utf8");
+  let fed = 0;
   for await (const piece of bytes) {
-    parser.write(decoder.write(piece));
+    const text = decoder.write(piece);
+    parser.write(text);
+    fed += text.length;
+    // The parser holds a tag or a comment until it ends.
+    if (fed - parser.startIndex > LIMITS.row)
+      throw tooLarge("A tag of the file's XML", LIMITS.row, "Save it again.");
     yield piece.length;
   }
 }

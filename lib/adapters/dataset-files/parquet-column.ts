@@ -2,6 +2,7 @@ import type { ColumnMetaData, Compressors, DecodedArray, SchemaTree } from "hypa
 import { parquetHeader, readPage } from "hyparquet/src/column.js";
 import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import type { AsyncPages, ColumnDecoder, PageHeader } from "hyparquet/src/types.js";
+import { Refusal } from "@/lib/core/errors";
 import type { OpenFile } from "./bytes";
 import { LIMITS } from "./limits";
 import { type ValueWriter, valueWriter } from "./parquet-values";
@@ -102,13 +103,18 @@ export class ColumnPages {
 
   #readPage(): void {
     const header = this.#readHeader();
+    const declared = (header.data_page_header ?? header.data_page_header_v2)?.num_values ?? 0;
+    // A run of equal values takes a few bytes, however long it is.
+    if (declared > LIMITS.pageValues) {
+      const problem = "A page of this Parquet file holds over 16 million values.";
+      throw new Refusal("too_large", `${problem} Write it again with smaller row groups.`);
+    }
     if (header.uncompressed_page_size > LIMITS.block) {
       throw tooLarge("A page of this Parquet file", LIMITS.block, "Write it again with smaller pages.");
     }
     if (!(header.compressed_page_size >= 0)) throw new Error("A page has no size");
     const bytes = this.file.read(this.#position, header.compressed_page_size);
     this.#position += header.compressed_page_size;
-    const declared = (header.data_page_header ?? header.data_page_header_v2)?.num_values ?? 0;
     if (declared > this.#valuesLeft) throw new Error("A page has more values than its column");
     const page = readPage(readerOf(bytes), header, this.#decoder, this.#dictionary, 0);
     // Values from the dictionary are text already.

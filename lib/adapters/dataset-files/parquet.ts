@@ -11,6 +11,7 @@ import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { getSchemaPath, isFlatColumn } from "hyparquet/src/schema.js";
 import type { AsyncPages, Compressors } from "hyparquet/src/types.js";
 import { compressors, decompressLz4Raw } from "hyparquet-compressors";
+import { writeBatches } from "./batches";
 import { OpenFile, pause } from "./bytes";
 import { ColumnPages } from "./parquet-column";
 import { badFile, damaged } from "./refusals";
@@ -74,7 +75,7 @@ function* groupRows(opened: OpenFile, metadata: FileMetaData, group: RowGroup): 
         : assembleColumn(withSafeNames(field), pages, DEFAULT_PARSERS, start, end);
       for (let row = 0; row < rows.length; row++) rows[row] += key + nestedText(values[row]);
     }
-    yield rows.map((row) => `${row}}`);
+    yield* writeBatches(rows.length, (row) => `${rows[row]}}`);
   }
 }
 

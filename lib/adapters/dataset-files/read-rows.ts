@@ -1,5 +1,6 @@
 import { peek } from "./batches";
 import { withUnpacked } from "./bytes";
+import { expansionCounter } from "./expansion";
 import { formatOf } from "./formats";
 import { readJsonRows } from "./json";
 import { isMmlu, mmluRows, withHubColumns } from "./original-layouts";
@@ -13,8 +14,18 @@ export interface RowOptions {
   sheet?: string;
 }
 
-/** The rows of one file in any format. Each format's library is loaded when it is first met. */
+/** The rows of one file in any format. */
 export async function* readRows(file: DataFile, options: RowOptions = {}): AsyncGenerator<string[]> {
+  let count: ((characters: number) => void) | undefined;
+  for await (const rows of rowsByFormat(file, options)) {
+    count ??= expansionCounter(file);
+    for (const row of rows) count(row.length);
+    yield rows;
+  }
+}
+
+/** Each format's library is loaded when it is first met. */
+async function* rowsByFormat(file: DataFile, options: RowOptions): AsyncGenerator<string[]> {
   switch (await formatOf(file)) {
     case "parquet":
       return yield* withUnpacked(file, (await import("./parquet")).readParquet);

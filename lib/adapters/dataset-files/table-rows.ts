@@ -1,5 +1,6 @@
 import { columnNames, firstTableRow, isBlank, misalignment, type TableRow } from "@/lib/core/banks/table";
-import { peek } from "./batches";
+import { peek, writeBatches } from "./batches";
+import { LIMITS } from "./limits";
 import { badLine } from "./refusals";
 import type { DataFile } from "./source";
 
@@ -28,6 +29,8 @@ export async function* tableToRows(
   const { head, all } = await peek(table, TYPING_ROWS);
   const header = firstTableRow(head.slice(0, 100));
   if (!header) return;
+  if (header.cells.length > LIMITS.columns)
+    throw badLine(file, header.line, "It has over 16,384 columns. Save the table as JSON Lines.");
   // A header typed as "a, b, c" shows that the space belongs to the separator.
   const spaced = header.cells.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" "));
   const body = head.filter((row) => row.line > header.line);
@@ -47,5 +50,8 @@ export async function* tableToRows(
     }
     return `{${text}}`;
   };
-  for await (const rows of all) yield rows.filter((row) => row.line > header.line).map(toRow);
+  for await (const batch of all) {
+    const rows = batch.filter((row) => row.line > header.line);
+    yield* writeBatches(rows.length, (place) => toRow(rows[place] as TableRow));
+  }
 }

@@ -47,12 +47,15 @@ export async function* readText(file: DataFile): AsyncGenerator<string> {
   yield await text();
 }
 
-export async function readWholeText(file: DataFile): Promise<string> {
+export async function readWholeText(
+  file: DataFile,
+  limit = LIMITS.document,
+  fix = "Split it into several files.",
+): Promise<string> {
   let whole = "";
   for await (const text of readText(file)) {
     whole += text;
-    if (whole.length > LIMITS.document)
-      throw tooLarge(file.name, LIMITS.document, "Split it into several files.");
+    if (whole.length > limit) throw tooLarge(file.name, limit, fix);
   }
   return whole;
 }

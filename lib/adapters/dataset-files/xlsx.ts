@@ -2,14 +2,15 @@ import { format, isDateFormat } from "numfmt";
 import { isBlank, type TableRow } from "@/lib/core/banks/table";
 import { Refusal } from "@/lib/core/errors";
 import { firstOf } from "./batches";
+import { expansionCounter } from "./expansion";
+import { LIMITS } from "./limits";
 import { streamXml } from "./office-xml";
-import { listed } from "./refusals";
+import { listed, tooLarge } from "./refusals";
 import type { DataFile } from "./source";
 import { CellText, readNumberFormats, readSharedStrings, readWorkbook, type Sheet } from "./workbook";
 import { fromArchive, withArchive } from "./zip";
 
 const FORMAT = "an Excel workbook";
-const MOST_COLUMNS = 16_384;
 
 function columnIndex(reference: string): number {
   let index = 0;
@@ -45,10 +46,11 @@ export function readSheet(file: DataFile, sheet: Sheet, asShown: boolean): Async
     const formats = await readNumberFormats(archive);
     const strings = await readSharedStrings(archive);
     const content = new CellText();
+    const count = expansionCounter(file);
     const rows: TableRow[] = [];
     let row: TableRow = { line: 0, cells: [] };
     let cell: Record<string, string> = {};
-    let column = -1;
+    let [column, rowLength] = [-1, 0];
     const value = (stored: string): string => {
       if (cell.t === "s") return (stored && strings[Number(stored)]) ?? "";
       if (cell.t === "b") return stored === "1" ? "TRUE" : "FALSE";
@@ -60,7 +62,7 @@ export function readSheet(file: DataFile, sheet: Sheet, asShown: boolean): Async
       open(element, attributes) {
         content.open(element);
         if (element === "row")
-          [row, column] = [{ line: Number(attributes.r ?? row.line + 1), cells: [] }, -1];
+          [row, column, rowLength] = [{ line: Number(attributes.r ?? row.line + 1), cells: [] }, -1, 0];
         if (element === "c")
           [cell, column] = [attributes, attributes.r ? columnIndex(attributes.r) : column + 1];
       },
@@ -70,7 +72,11 @@ export function readSheet(file: DataFile, sheet: Sheet, asShown: boolean): Async
         if (element === "row" && !row.cells.every(isBlank)) rows.push(row);
         const text = element === "c" && value(content.take());
         if (!text) return;
-        if (column >= MOST_COLUMNS) throw new Error("A cell lies outside the sheet");
+        if (column >= LIMITS.columns) throw new Error("A cell lies outside the sheet");
+        rowLength += text.length;
+        if (rowLength > LIMITS.row)
+          throw tooLarge(`Row ${row.line} of ${file.name}`, LIMITS.row, "Shorten it.");
+        count(text.length);
         while (row.cells.length < column) row.cells.push("");
         row.cells[column] = text;
       },

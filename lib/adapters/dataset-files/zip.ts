@@ -32,9 +32,13 @@ async function entriesOf(file: DataFile, zip: yauzl.ZipFile): Promise<yauzl.Entr
   const entries: yauzl.Entry[] = [];
   await new Promise((resolve, reject) => {
     zip
-      .on("entry", (entry) => entries.push(entry))
+      .on("entry", (entry) => {
+        entries.push(entry);
+        zip.readEntry();
+      })
       .on("end", resolve)
-      .on("error", reject);
+      .on("error", reject)
+      .readEntry();
   });
   if (entries.some(isLink)) throw badFile(file, "holds a link. Zip the files themselves.");
   if (entries.some((entry) => entry.isEncrypted()))
@@ -57,6 +61,8 @@ export function withArchive<T>(
     try {
       zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(file.path, {
         autoClose: false,
+        // Otherwise it goes on reading a refused archive, and an error there would end the process.
+        lazyEntries: true,
       });
       const entries = new Map((await entriesOf(file, zip)).map((entry) => [entry.fileName, entry]));
       const open = promisify<yauzl.Entry, Readable>(zip.openReadStream.bind(zip));

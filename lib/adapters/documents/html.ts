@@ -1,6 +1,6 @@
-import { Parser } from "htmlparser2";
 import { scriptText } from "@/lib/core/banks/html-text";
 import { CELL, type Extraction, type Line, paragraph } from "@/lib/core/corpus/line";
+import { markupParser } from "@/lib/core/text/markup";
 
 const BLOCK =
   /^(?:address|article|aside|blockquote|body|br|caption|center|d[dlt]|details|div|fig(?:caption|ure)|footer|form|h[1-6r]|header|li|main|nav|[ou]l|p|pre|section|summary|table|title|tr)$/;
@@ -45,7 +45,7 @@ export function htmlLines(html: string): Extraction {
     else endParagraph();
   }
 
-  new Parser({
+  markupParser("html", {
     onopentag(name, { hidden, role = "" }) {
       breakAt(name);
       const parent = open.at(-1);

@@ -9,7 +9,7 @@ export type ThreadMessage =
   | { document: ReadDocument; worn: boolean }
   | { refusal: { code: RefusalCode; message: string } };
 
-/** Each is stated in docs/corpus.md. */
+/** Each is stated in docs/limits.md. */
 const LIMITS = { pageSeconds: 120, documentSeconds: 3600, megabytes: 2048 };
 const IDLE_MS = 5000;
 

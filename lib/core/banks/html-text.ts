@@ -1,4 +1,4 @@
-import { Parser } from "htmlparser2";
+import { markupParser } from "@/lib/core/text/markup";
 
 const BLOCK = /^(?:p|div|li|ul|ol|tr|table|pre|h\d|blockquote|hr)$/;
 const MEDIA = /^(?:img|svg|video|audio|object|embed|iframe)$/;
@@ -13,7 +13,7 @@ export function htmlText(html: string): string | undefined {
   let preformatted = 0;
   const lists: (number | undefined)[] = [];
   const raised: number[] = [];
-  const parser = new Parser({
+  const parser = markupParser("html", {
     onopentagname(name) {
       hasMedia ||= MEDIA.test(name);
       if (name === "script" || name === "style") hidden++;

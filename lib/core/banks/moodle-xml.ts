@@ -1,6 +1,7 @@
 /** Moodle's XML format: https://docs.moodle.org/en/Moodle_XML_format */
 import { DomUtils, parseDocument } from "htmlparser2";
 import { Refusal } from "@/lib/core/errors";
+import { markupParser } from "@/lib/core/text/markup";
 import { checked, type Entry, extrasOf, keyByCredit, otherKind, type ParsedBank, REASONS } from "./draft";
 import { categoryName } from "./gift";
 import { htmlText } from "./html-text";
@@ -65,6 +66,7 @@ function entryOf(element: Element, line: number, category: string): Entry {
 /** The parser expands no entities that the file declares, and fetches nothing. */
 export function parseMoodleXml(lines: string[]): ParsedBank {
   const xml = lines.join("\n");
+  markupParser("xml", {}).end(xml);
   const document = parseDocument(xml, { xmlMode: true, withStartIndices: true, withEndIndices: true });
   const [quiz] = DomUtils.getElementsByTagName("quiz", document.children, false);
   if (!quiz) throw new Refusal("invalid", "The file has no <quiz>. Export the questions as Moodle XML.");

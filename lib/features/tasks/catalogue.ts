@@ -9,6 +9,7 @@ import { Refusal } from "@/lib/core/errors";
 import type { DatasetReference } from "@/lib/core/harness/definition";
 import { parseTaskFile, type TaskFile } from "@/lib/core/harness/task-file";
 import { programPath } from "@/lib/platform/program";
+import { readTaskText } from "@/lib/platform/task-text";
 
 export type TaskRow = typeof tasks.$inferSelect;
 
@@ -29,8 +30,7 @@ export const nameIn = (file: TaskFile) => (file.kind === "task" ? file.definitio
 
 /** Reads a task file of the program or of the host, with the files that it includes. */
 export function readTaskFile(file: string, origin: "shipped" | "host"): CatalogueEntry {
-  const read = (name: string) => fs.readFileSync(name, "utf8");
-  const taskFile = parseTaskFile(read(file), { file, readInclude: read });
+  const taskFile = parseTaskFile(readTaskText(file), { file, readInclude: readTaskText });
   return { name: nameIn(taskFile), file: taskFile, origin, folder: path.dirname(file) };
 }
 
