@@ -17,8 +17,8 @@ export interface Results {
 
 /** Reads what the batch script's `write_results` wrote. Null if it is something else, or cut short. */
 export function parseResults(saved: string): Results | null {
-  // It may have crossed to this network through a Windows machine.
-  const text = saved.replaceAll("\r\n", "\n").trim();
+  // It may have crossed to this network through a Windows machine, or a terminal that pads lines.
+  const text = saved.replace(/(?<![ \t])[ \t]+(?:\r\n?|\n)|\r\n?/g, "\n").trim();
   if (!text.startsWith("MilBench training results\n") || !text.endsWith("\nend of results")) return null;
   const body = text.slice(0, -"end of results".length);
   const logAt = body.includes("\nlog\n") ? body.indexOf("\nlog\n") : body.length;
