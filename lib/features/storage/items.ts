@@ -11,22 +11,40 @@ type Source = (may: (permission: Permission) => SQL, isOwn: (column: SQL) => SQL
 const rowBytes = (table: SQL, where: SQL) =>
   sql`(select coalesce(sum(pg_column_size(part.*)), 0) from ${table} as part where ${where})`;
 
+const SAMPLE_ROWS = 1000;
+
+/** For tables of millions of rows: a known count times the average of the first rows, which is exact for few. */
+const sampledBytes = (count: SQL, table: SQL, where: SQL, key: SQL) =>
+  sql`${count} * (select avg(size) from (select pg_column_size(part.*) as size from ${table} as part
+    where ${where} order by ${key} limit ${SAMPLE_ROWS}) as sample)`;
+
+const answerBytes = (where: SQL) =>
+  sql`(select coalesce(round(sum(${sampledBytes(sql`done`, sql`answers`, sql`run_id = runs.id`, sql`position, variant`)})), 0)
+    from runs where ${where})`;
+
+/** A column's name may hold an escape that PostgreSQL does not read. */
+const SPLITS = sql`regexp_replace(splits, 'u(0000|d[89a-f][0-9a-f]{2})', 'u0001', 'g')::json`;
+
+const versionBytes = (where: SQL) =>
+  sql`(select coalesce(round(sum(${sampledBytes(sql`facts.rows`, sql`dataset_rows`, sql`version_id = version.id and split = facts.name`, sql`position`)})), 0)
+    from dataset_versions as version, json_to_recordset(${SPLITS}) as facts (name text, rows int) where ${where})`;
+
 const SOURCES: Record<Exclude<ItemKind, "model">, Source> = {
   evaluation: (may, _, actor) => sql`
     select id, (select string_agg(distinct models.name, ', ') from runs join models on models.id = model_id
         where evaluation_id = jobs.id) || ', ' || to_char(created_at at time zone 'UTC', 'YYYY-MM-DD') as name,
-      ${rowBytes(sql`answers`, sql`run_id = any(array(select id from runs where evaluation_id = jobs.id))`)} as bytes,
+      ${answerBytes(sql`evaluation_id = jobs.id`)} as bytes,
       ${may("evaluations:run")} and ${mayFollow(actor) ?? sql`true`} as seen, true as page, false as deletable
     from jobs where id in (select evaluation_id from runs)`,
   dataset: (may, isOwn) => sql`
     select id, name,
-      ${rowBytes(sql`dataset_rows`, sql`version_id = any(array(select id from dataset_versions where dataset_id = datasets.id))`)} as bytes,
+      ${versionBytes(sql`dataset_id = datasets.id`)} as bytes,
       ${may("datasets:manage")} or (${isOwn(sql`owner_id`)} and not close_hold) as seen,
       ${may("datasets:manage")} as page, not ${may("datasets:manage")} and ${may("training:manage")} as deletable
     from datasets where id not in (select dataset_id from dataset_versions
       join training_sets on version_id = dataset_versions.id)`,
   "training-set": (may) => sql`
-    select id, name, ${rowBytes(sql`dataset_rows`, sql`part.version_id = training_sets.version_id`)} as bytes,
+    select id, name, ${versionBytes(sql`version.id = training_sets.version_id`)} as bytes,
       ${may("training:manage")} as seen, true as page, false as deletable
     from training_sets`,
   corpus: (may) => sql`
@@ -56,8 +74,9 @@ export async function largestItems(actor: Actor, kind: keyof typeof SOURCES, lim
   const may = (permission: Permission) => sql.raw(String(can(actor, permission)));
   const isOwn = (column: SQL) => sql`${column} is not distinct from ${userIdOf(actor)}::uuid`;
   const rows = await db().execute<Omit<StoredItem, "kind">>(sql`
+    with item as materialized (${SOURCES[kind](may, isOwn, actor)})
     select case when seen then id::text end as id, case when seen then name end as name, bytes::float8,
       (seen and page) is true as "hasPage", (seen and deletable) is true as deletable
-    from (${SOURCES[kind](may, isOwn, actor)}) as item order by item.bytes desc, item.id limit ${limit}`);
+    from item order by item.bytes desc, item.id limit ${limit}`);
   return rows.map((row): StoredItem => ({ kind, ...row }));
 }
