@@ -92,7 +92,7 @@ test("LoRA learns 40 questions, and is served, evaluated, reported, chatted with
   };
   await submitJob(page, { "Model name": "camp-lora", Board: "Doctrine", ...ON_PROCESSORS, stages: [stage] });
   // Slurm's warning of the time limit, sent early.
-  await expect(page.getByText(/^[2-7]\d of 80 steps|Failed/).first()).toBeVisible(LONG);
+  await expect(page.getByText(/^[2-7]\d of 80 steps|^Failed$/).first()).toBeVisible(LONG);
   await slurm.command("scancel", "--batch", "--signal=USR1", "--user", slurm.user);
   const { id, model, parent, losses, slurm: ending } = await finish(page, trainer);
   expect(ending).toMatchObject({ state: "COMPLETED", restarts: 1 });
