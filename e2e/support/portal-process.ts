@@ -48,6 +48,7 @@ export async function startPortal(settings = {}) {
   return {
     url: `http://localhost:${port}`,
     home,
+    pid: child.pid,
     firstLink,
     log: () => printed.stdout + printed.stderr,
     run: (args: string[], more = {}) => start(args, { ...env, ...more }).ended,

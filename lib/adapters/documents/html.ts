@@ -1,5 +1,6 @@
 import { scriptText } from "@/lib/core/banks/html-text";
 import { CELL, type Extraction, type Line, paragraph } from "@/lib/core/corpus/line";
+import { Refusal } from "@/lib/core/errors";
 import { markupParser } from "@/lib/core/text/markup";
 
 const BLOCK =
@@ -82,10 +83,19 @@ export function htmlLines(html: string): Extraction {
   return { lines, pages: null, title: lines.find((line) => line.level === 1)?.text ?? title };
 }
 
-export async function markdownLines(markdown: string): Promise<Extraction> {
+async function htmlOf(markdown: string): Promise<string> {
   const { marked } = await import("marked");
+  try {
+    return marked.parse(markdown, { async: false });
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new Refusal("too_large", "The file's Markdown is nested too deeply. Save it as text.", { cause });
+  }
+}
+
+export async function markdownLines(markdown: string): Promise<Extraction> {
   const [frontMatter = ""] = /^---\r?\n\w+:[\s\S]{0,4000}?\n---\s/.exec(markdown) ?? [];
-  const { lines, title } = htmlLines(marked.parse(markdown.slice(frontMatter.length), { async: false }));
+  const { lines, title } = htmlLines(await htmlOf(markdown.slice(frontMatter.length)));
   const fields = frontMatter.split("\n").filter((field) => field.includes(":"));
   return {
     lines: [...fields.map((field) => paragraph(field, { removed: "margin" })), ...lines],
