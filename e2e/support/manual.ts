@@ -1,6 +1,6 @@
 import { seededRandom } from "@/lib/core/stats/random";
 
-const list = (text) => text.split(", ");
+const list = (text: string) => text.split(", ");
 
 export const MANUAL_TERMS = list(
   "fuel depot, signal tower, motor pool, rifle range, water point, bridge crossing, supply truck, field kitchen, radio mast, guard hut, landing strip, ammunition bunker",
@@ -17,10 +17,10 @@ const EFFECTS = list("delays, hampers, threatens, slows, halts, disturbs, spoils
 const VICTIMS = list("convoys, patrols, deliveries, drills, flights, marches, parades, lessons");
 
 /** An invented manual with headings and numbered paragraphs, which are parted by empty lines. */
-export function manual(paragraphs, seed = 1) {
+export function manual(paragraphs: number, seed = 1) {
   const random = seededRandom(seed);
-  const any = (items) => items[Math.floor(random() * items.length)];
-  const sentence = (term) =>
+  const any = (items: string[]) => items[Math.floor(random() * items.length)];
+  const sentence = (term?: string) =>
     `${any(["Most", "Trained", "Senior", "Local"])} ${any(PEOPLE)} will ${any(DEEDS)} the ${term} when ` +
     `${any(CAUSES)} ${any(MANNERS)} ${any(EFFECTS)} ${any(VICTIMS)}${any(["", " at night", " during winter and spring"])}.`;
   return Array.from({ length: paragraphs }, (_, place) => {

@@ -9,6 +9,7 @@ import { builtInRunner } from "./built-in-runner";
 import { chat } from "./chat";
 import { coldStart } from "./cold-start";
 import { embedding } from "./embedding";
+import { features } from "./features";
 import { firstScore } from "./first-score";
 import { harnessCost, likelihoodCost, slowPeers } from "./harness-cost";
 import { ingest } from "./ingest";
@@ -24,6 +25,7 @@ import { wrongKeys } from "./wrong-keys";
 const benchmarks: Record<string, Benchmark> = {
   backup,
   chat,
+  features,
   "first-score": firstScore,
   "harness-cost": harnessCost,
   "likelihood-cost": likelihoodCost,

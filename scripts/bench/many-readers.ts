@@ -1,19 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { count, eq } from "drizzle-orm";
-import { encode } from "next-auth/jwt";
 import { request } from "undici";
 import { db } from "@/db/client";
 import { only } from "@/db/rows";
-import { users } from "@/db/schema/accounts";
 import { answers, runs } from "@/db/schema/evaluations";
 import { jobs } from "@/db/schema/jobs";
 import { promptSets } from "@/db/schema/tasks";
 import { seededRandom } from "@/lib/core/stats/random";
-import { startSession } from "@/lib/features/accounts/sessions";
-import { openInstallation } from "@/lib/platform/installation";
-import { cookieSecret, sessionCookie } from "@/lib/web/session-cookie";
 import type { Benchmark, Finding } from "./benchmark";
 import { mmluOn } from "./clients";
+import { insidePortal, sessionOf } from "./inside-portal";
 import { writeQuestions } from "./million";
 import { type Portal, withPortal } from "./portal";
 import { withInstantServer } from "./servers";
@@ -30,13 +26,10 @@ const SEARCHES = ["following", "mitochondria", "no such words"];
 type Door = keyof typeof PAUSE_MS;
 type Views = Record<string, () => Record<Door, string>>;
 
-async function signIn(portal: Portal, number: number): Promise<string> {
+async function addReader(portal: Portal, number: number): Promise<string> {
   const email = `reader-${number}@example.test`;
   await portal.post("/users", { email, roles: ["evaluator"] });
-  const user = only(await db().select().from(users).where(eq(users.email, email)));
-  const sessionId = await startSession(db(), user, "password", { address: null, noticeAccepted: false });
-  const { name } = sessionCookie();
-  return `${name}=${await encode({ token: { sessionId }, secret: cookieSecret(), salt: name })}`;
+  return sessionOf(email);
 }
 
 async function viewsOf(portal: Portal, random: () => number): Promise<Views> {
@@ -107,7 +100,7 @@ const countAnswers = async () => only(await db().select({ answers: count() }).fr
 
 async function measureReaders(portal: Portal): Promise<Finding[]> {
   const stored = await countAnswers();
-  const cookies = await Promise.all(Array.from({ length: USERS }, (_, number) => signIn(portal, number)));
+  const cookies = await Promise.all(Array.from({ length: USERS }, (_, number) => addReader(portal, number)));
   const views = await viewsOf(portal, seededRandom(1));
   return withInstantServer(
     async ({ url, model }) => {
@@ -131,14 +124,8 @@ export const manyReaders: Benchmark = ({ data }) =>
     await evaluateOriginals(portal, data);
     const [, file = ""] = mmluOn(await writeQuestions(data, 50_000), data);
     await portal.cli("task", "add", file, "--name", "long", "--public");
-    const before = { ...process.env };
-    Object.assign(process.env, { MILBENCH_HOME: portal.home, PORT: new URL(portal.url).port });
-    const installation = await openInstallation();
-    try {
+    return insidePortal(portal, async () => {
       await copyResults();
-      return await measureReaders(portal);
-    } finally {
-      await installation.close();
-      process.env = before;
-    }
+      return measureReaders(portal);
+    });
   });

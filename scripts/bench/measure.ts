@@ -12,7 +12,7 @@ export interface Measured {
   stdout: string;
 }
 
-function readProc(file: string): string {
+export function readProc(file: string): string {
   try {
     return fs.readFileSync(`/proc/${file}`, "utf8");
   } catch {
