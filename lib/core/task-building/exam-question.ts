@@ -2,7 +2,7 @@ import { checksFor } from "@/lib/core/synthesis/checks";
 import type { Assignment } from "@/lib/core/synthesis/generate-and-judge";
 import type { Rejection } from "@/lib/core/synthesis/outcomes";
 import { type ChoiceItem, OPTIONS, type Passage } from "./forms";
-import { ASK_FOR_VERDICT, avoiding } from "./reword";
+import { askJudge, avoiding } from "./reword";
 import { wordsIn } from "./words";
 
 const LINE =
@@ -70,7 +70,8 @@ export function assignExamQuestion({ source, text }: Passage): Assignment<Choice
         : readQuestion(reply.text, `${source}\n${text}`),
     judgePrompt: ({ stem, choices: [key, ...wrong] }) =>
       `${passage}A teacher wrote this exam question from it.\nQuestion: ${stem}\nRight answer: ${key}\nWrong answers: ${wrong.join("; ")}\n\n` +
-      "The question fails if it is unclear by itself, if the passage does not bear out the right answer, or if a wrong answer is right too.\n" +
-      ASK_FOR_VERDICT,
+      askJudge(
+        "Is the question clear by itself, with a right answer that the passage bears out, and wrong answers that are all wrong?",
+      ),
   };
 }

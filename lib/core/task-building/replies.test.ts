@@ -12,12 +12,14 @@ const changed = {
 const rewording = assignRewording({ form: "ssb", passage, original, ...changed });
 const GOOD = "No convoy leaves camp until drivers have checked the motor pool.";
 
-test.each([GOOD, `Here is the new sentence:\n\n"${GOOD}"`, `**Rewritten sentence:** ${GOOD}\r\n`])(
-  "a rewording is read from %j",
-  (text) => {
-    expect(rewording.read({ text })).toEqual({ draft: { first: original, second: GOOD, label: 0 } });
-  },
-);
+test.each([
+  GOOD,
+  `Here is the new sentence:\n\n"${GOOD}"`,
+  `**Rewritten sentence:** ${GOOD}\r\n`,
+  `<sentence>${GOOD}</sentence>`,
+])("a rewording is read from %j", (text) => {
+  expect(rewording.read({ text })).toEqual({ draft: { first: original, second: GOOD, label: 0 } });
+});
 
 test.each([
   [changed.given, "repeats"],

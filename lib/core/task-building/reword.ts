@@ -7,8 +7,9 @@ import type { PairItem } from "./forms";
 import { splitSentences } from "./prose";
 import { overlap, runsIn, wordsIn } from "./words";
 
-export const ASK_FOR_VERDICT =
-  'Give your reason in one sentence, then end with "Verdict: PASS" or "Verdict: FAIL".';
+/** A question, because a small judge that is given a rule recites it and gives no verdict. */
+export const askJudge = (question: string) =>
+  `${question} Give your reason in one sentence. End with "Verdict: PASS" if so, or "Verdict: FAIL" if not.`;
 export const avoiding = (reason: string) =>
   reason ? `An earlier try was rejected. Avoid its fault: ${reason}\n` : "";
 
@@ -21,13 +22,14 @@ const REQUESTS = {
   para: "Sum up that paragraph in one short sentence of your own words.",
 };
 const SAME = {
-  ssb: "says the same as the original",
-  para: "is a true paraphrase of the original's main point",
+  ssb: "Does the new sentence say the same as the original, with no fact changed or added?",
+  para: "Is the new sentence a true paraphrase of the original's main point, with no fact changed or added?",
 };
+const DIFFERS = "Does the new sentence read well, and state something that the original does not?";
 
 /** Without what models put around it: an opening line, a label, quotation marks, emphasis or tags. */
 function sentenceIn({ text }: Generation): string {
-  const lines = text.replace(/<\/?passage>|\*+/g, "").split("\n");
+  const lines = text.replace(/<\/?[a-z_]+>|\*+/g, "").split("\n");
   const line = lines.map((one) => one.trim()).find((one) => one && !one.endsWith(":")) ?? "";
   return line
     .replace(/^(?:[\p{L}'’ -]{0,40}(?:sentence|summary|paraphrase|rewrite|answer)): */iu, "")
@@ -52,9 +54,6 @@ function faultIn(sentence: string, { given, term, replaced }: Rewording): Reject
 
 export function assignRewording(brief: Rewording): Assignment<PairItem> {
   const { form, original, given, term, replaced } = brief;
-  const wanted = replaced
-    ? "reads well, but states something that the original does not. It fails if the two mean the same"
-    : `${SAME[form]}. It fails if it changes or adds a fact`;
   return {
     generatorPrompt: (reason) =>
       `<passage>\n${given}\n</passage>\n\n${avoiding(reason)}${REQUESTS[form]} ` +
@@ -65,6 +64,6 @@ export function assignRewording(brief: Rewording): Assignment<PairItem> {
       return faultIn(second, brief) ?? { draft: { first: original, second, label: replaced ? 0 : 1 } };
     },
     judgePrompt: ({ second }) =>
-      `Original: ${original}\nNew sentence: ${second}\n\nThe new sentence passes only if it ${wanted}.\n${ASK_FOR_VERDICT}`,
+      `Original: ${original}\nNew sentence: ${second}\n\n${askJudge(replaced ? DIFFERS : SAME[form])}`,
   };
 }

@@ -111,7 +111,7 @@ test("nothing goes to an uncleared server, and a withdrawn clearance stops the b
 
 test("no task is made of one label when the judge fails the other", async () => {
   const reply = (prompt) =>
-    prompt.includes("reads well") ? "They agree.\nVerdict: FAIL" : writeQuestion(prompt);
+    prompt.includes("read well") ? "They agree.\nVerdict: FAIL" : writeQuestion(prompt);
   const { finish } = await begin("ssb", { ...(await writer({ reply })).cast, size: 4 });
   const { progress, hasTask } = await finish();
   expect([progress.status, hasTask]).toEqual(["failed", false]);
