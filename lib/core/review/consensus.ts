@@ -4,24 +4,29 @@ import { type Finding, optionLabel, type ReviewedQuestion } from "./suspect";
 /** One model's chosen option for each question, or `NO_VOTE`. */
 export type Ballot = Int16Array;
 export const NO_VOTE = -1;
+/** In standard deviations of a guesser's score. */
+const LUCK = 2;
 
 const isWrong = ({ keys }: ReviewedQuestion, vote: number) => !keys.includes(vote);
 
 /**
  * The log-likelihood ratio that one vote carries, if the model's mistakes fall evenly on the other options
- * (Nitzan and Paroush, 1982). A model that does no better than chance carries nothing.
+ * (Nitzan and Paroush, 1982). A model whose score a lucky guesser could reach carries nothing.
  */
 function reliability(questions: ReviewedQuestion[], ballot: Ballot): number {
-  let [right, wrong, rightByChance] = [0, 0, 0];
+  let [right, wrong, rightByChance, variance] = [0, 0, 0, 0];
   for (const [place, question] of questions.entries()) {
     const vote = ballot[place] ?? NO_VOTE;
     if (vote === NO_VOTE) continue;
     if (isWrong(question, vote)) wrong++;
     else right++;
-    rightByChance += question.keys.length / question.options.length;
+    const chance = question.keys.length / question.options.length;
+    rightByChance += chance;
+    variance += chance * (1 - chance);
   }
+  if (right - rightByChance <= LUCK * Math.sqrt(variance)) return 0;
   const logOdds = (hits: number) => Math.log((hits + 1) / (right + wrong - hits + 1));
-  return Math.max(0, logOdds(right) - logOdds(rightByChance));
+  return logOdds(right) - logOdds(rightByChance);
 }
 
 /** Of the questions that either model got wrong, the share where both gave the same wrong answer. */

@@ -103,3 +103,9 @@ test.each([
     lacks ? ["missing-context"] : [],
   );
 });
+
+test("a guesser that was lucky raises no suspicion", () => {
+  const rightOn = (count) => Int16Array.from(plain, (_, place) => (place < count ? 0 : 1 + (place % 3)));
+  expect(rankSuspects(plain, [rightOn(20)])).toEqual([]);
+  expect(rankSuspects(plain, [rightOn(24)])).toHaveLength(36);
+});
