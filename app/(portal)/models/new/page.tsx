@@ -23,6 +23,7 @@ export default async function NewModelPage({ searchParams }: { searchParams: Pro
         back={{ href: "/models", label: "Models" }}
         title="Add a model"
         description="MilBench probes it with a few harmless prompts to find what its server can do."
+        actions={first && <RegisterServer key={first.id} />}
       />
       <Card className="max-w-2xl">
         {first ? (
