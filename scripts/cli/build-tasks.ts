@@ -82,8 +82,8 @@ export async function buildTasks(corpus: string | undefined, flags: BuildFlags):
     }
     if (flags.json) printJson(builds);
     const unfinished = builds.filter(({ made }) => made === null);
-    for (const { name, progress } of unfinished)
-      say(`${name} is ${progress.status}. To go on: milbench task build --resume '${name}'`);
+    for (const { name } of unfinished)
+      say(`${name} is unfinished. To go on: milbench task build --resume '${name}'`);
     if (unfinished[0]) throw jobFailure(unfinished[0].progress);
   });
 }

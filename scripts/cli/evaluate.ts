@@ -54,7 +54,7 @@ function explain({ id, status, runs }: EvaluationDetail): void {
       if (note) say(`${model.name} on ${task.name}${retrieval ? " with passages" : ""}: ${note}`);
   }
   const worthResuming = status !== "completed" && (status !== "failed" || runs.length > 0);
-  if (worthResuming) say(`The evaluation is ${status}. To go on: milbench eval --resume ${id}`);
+  if (worthResuming) say(`The evaluation is unfinished. To go on: milbench eval --resume ${id}`);
 }
 
 /** Shows why the first failed question failed, as the count alone names no cause. */

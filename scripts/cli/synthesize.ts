@@ -44,7 +44,7 @@ async function begin(corpus: string | undefined, flags: SynthesisFlags, api: Api
 function shortfallOf({ id, progress, tally, accepted }: SynthesisDetail): string | undefined {
   const resume = `milbench synthesize --resume ${id}`;
   const errors = countIn(Object.values(tally), ["error"]);
-  if (progress.status !== "completed") return `The job is ${progress.status}. To go on: ${resume}`;
+  if (progress.status !== "completed") return `The job is unfinished. To go on: ${resume}`;
   if (errors > 0) return `The server failed on ${figure(errors)} of the pairs. To ask again: ${resume}`;
   if (accepted === 0) return "No pair was accepted. Read the reasons, then change the prompts or a model.";
 }
