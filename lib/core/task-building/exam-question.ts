@@ -63,7 +63,7 @@ export function assignExamQuestion({ source, text }: Passage): Assignment<Choice
     generatorPrompt: (reason) =>
       `${passage}Write an exam question on one fact in that, for a student who sees only the question. So name the ` +
       "subject itself. Give the right answer in a few words, and three believable wrong answers of the same kind and length, in terms of the same subject.\n" +
-      `${avoiding(reason)}Reply with exactly five lines:\nQuestion: ...\nAnswer: ...\nWrong 1: ...\nWrong 2: ...\nWrong 3: ...`,
+      `${avoiding(reason)}Reply with exactly five lines, which begin "Question:", "Answer:", "Wrong 1:", "Wrong 2:" and "Wrong 3:".`,
     read: (reply) =>
       reply.cutOff
         ? { reason: "cut_off", detail: "It was too long, and was cut off." }
