@@ -1,6 +1,6 @@
 import fs from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { slurmMissing, startSlurmCluster } from "./servers/slurm-cluster";
+import { expectAccessible } from "./support/accessibility";
 import { expect, test, withPortal } from "./support/portal";
 import { installStandIn, instructions, steeredBase } from "./support/training";
 import {
@@ -21,11 +21,6 @@ const portal = withPortal();
 test.afterAll(() => slurm?.stop());
 
 const SLOW = { timeout: 60_000 };
-
-async function expectAccessible(page) {
-  const scan = new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"]);
-  expect((await scan.analyze()).violations).toEqual([]);
-}
 
 test.beforeAll(async () => {
   slurm = await startSlurmCluster();
@@ -129,7 +124,7 @@ test("the command line starts a job, which the pages overlay on the first and de
   await expect(page.locator(".recharts-line-curve")).toHaveCount(6);
 
   await page.goto("/admin/training?search=HAST");
-  await expect(page.getByText("1 job", { exact: true })).toBeVisible();
+  await expect(page.getByText("1 listed", { exact: true })).toBeVisible();
   await link(page, "hasty").click();
   await button(page, "Delete").click();
   await button(page, "Delete the job").click();

@@ -59,7 +59,7 @@ const NAVIGATION: { title?: string; entries: NavigationEntry[] }[] = [
     entries: [
       { label: "Models", href: "/models", icon: Boxes, permission: "models:view" },
       { label: "Servers", href: "/servers", icon: Server, permission: "servers:propose" },
-      { label: "Tasks", href: "/tasks", icon: ListChecks, permission: "tasks:view" },
+      { label: "Tasks", href: "/tasks", also: "/task-builds", icon: ListChecks, permission: "tasks:view" },
       { label: "Datasets", href: "/datasets", icon: Database, permission: "datasets:manage" },
       { label: "Curation", href: "/curation", icon: Filter, permission: "datasets:manage" },
     ],

@@ -33,8 +33,8 @@ export async function addressesOn(rest) {
     "/review/[name]": "open-exam",
     "/runs/[id]": run.id,
     "/tasks/[name]": "copied-exam",
-    "/tasks/build/[id]": (await rest.get("/task-builds")).find(({ form }) => form === "mr").id,
-    "/tasks/build/reserve/[corpus]": sites.id,
+    "/task-builds/[id]": (await rest.get("/task-builds")).find(({ form }) => form === "mr").id,
+    "/task-builds/reserve/[corpus]": sites.id,
   };
   const special = {
     "/admin/corpora/[id]/search": `/admin/corpora/${rules.id}/search?query=compass`,

@@ -84,7 +84,7 @@ const training: Step[] = [
     return finish(`${builds[0]?.id}`);
   }),
   command("Build a task", "task build {name}-copy --form mr --all-documents"),
-  ...bounded(...view("A task's build", "/task-builds/{build}", "/tasks/build/{build}")),
+  ...bounded(...view("A task's build", "/task-builds/{build}", "/task-builds/{build}")),
   rest("Check a recipe's data", checkData),
   ...bounded(page("The recipe form", "/admin/training/new")),
   making("Make a job by hand", "training", ({ job, name, clusterId, made }) => {

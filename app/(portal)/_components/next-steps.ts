@@ -86,7 +86,7 @@ export function nextSteps(situation: Situation): Step[] {
     },
     {
       when: may("tasks:manage") && corpora.length > 0,
-      href: "/tasks/build",
+      href: "/task-builds",
       icon: ListChecks,
       title: "Build tasks from a corpus",
       text: "Turn your own publications into close-hold questions.",

@@ -31,7 +31,7 @@ export default async function TasksPage({ searchParams }: ListPageProps) {
               <ButtonLink variant="secondary" href="/datasets/new">
                 Import a question bank
               </ButtonLink>
-              <ButtonLink variant="secondary" href="/tasks/build">
+              <ButtonLink variant="secondary" href="/task-builds">
                 Build from a corpus
               </ButtonLink>
               <ButtonLink icon={<Plus />} href="/tasks/new">

@@ -1,32 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventIterator } from "@orpc/server";
-import { asc, desc, eq, ilike, or, sql } from "drizzle-orm";
+import { asc, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
-import { containing } from "@/db/rows";
+import { matching, ordered } from "@/db/listing";
 import { trainingJobs } from "@/db/schema/training";
 import { createRateMeter, isLive } from "@/lib/core/jobs/progress";
+import { listQuery, ROWS_A_PAGE } from "@/lib/core/listing";
 import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { progressOf } from "@/lib/platform/jobs/follow";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
 import { describeJob, eventOf, summarizeJob } from "./describe-job";
 import { fileStem, findJob, selectJobs } from "./find-job";
-import { byJob, jobsQuery, PAGE_SIZE, trainingEvent, trainingJob, trainingSummary } from "./schemas";
+import { byJob, JOB_SORTS, trainingEvent, trainingJob, trainingSummary } from "./schemas";
 import { lastLines, wholeLog } from "./stored-log";
 
 export const listJobs = operation("training:manage")
   .route({ method: "GET", path: "/training", summary: "List the training jobs" })
-  .input(jobsQuery.prefault({}))
+  .input(listQuery(JOB_SORTS).prefault({}))
   .output(z.object({ jobs: z.array(trainingSummary), total: z.int() }))
   .handler(async ({ input: { search, sort, page } }) => {
     const { name, base, createdAt } = trainingJobs;
-    const wanted = search ? or(ilike(name, containing(search)), ilike(base, containing(search))) : undefined;
+    const wanted = matching(search, name, base);
     const found = await selectJobs()
       .where(wanted)
-      .orderBy(sort === "name" ? sql`lower(${name})` : desc(createdAt))
-      .limit(PAGE_SIZE)
-      .offset((page - 1) * PAGE_SIZE);
+      .orderBy(ordered(sort, { started: createdAt, name: sql`lower(${name})` }), desc(createdAt))
+      .limit(ROWS_A_PAGE)
+      .offset((page - 1) * ROWS_A_PAGE);
     return { jobs: found.map(summarizeJob), total: await db().$count(trainingJobs, wanted) };
   });
 

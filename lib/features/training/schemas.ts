@@ -87,9 +87,4 @@ export type Curve = z.infer<typeof curve>;
 
 export const MOST_OVERLAID = 6;
 
-export const jobsQuery = z.object({
-  search: z.string().max(200).optional().catch(undefined).describe("Part of a job's or base model's name"),
-  sort: z.enum(["name", "createdAt"]).default("createdAt").catch("createdAt"),
-  page: z.coerce.number().int().min(1).max(1e6).default(1).catch(1),
-});
-export const PAGE_SIZE = 25;
+export const JOB_SORTS = ["-started", "name"];

@@ -3,12 +3,13 @@ import Link from "next/link";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pager } from "@/components/ui/pager";
 import { PlainTable } from "@/components/ui/plain-table";
 import { Time } from "@/components/ui/time";
 import { describeProgress, isLive } from "@/lib/core/jobs/progress";
-import { jobsQuery, PAGE_SIZE, type TrainingSummary } from "@/lib/features/training/schemas";
+import { type ListPageProps, readAddress } from "@/lib/core/listing";
+import { JOB_SORTS, type TrainingSummary } from "@/lib/features/training/schemas";
 import { api } from "@/lib/web/api";
 import { TRAINING } from "./_components/links";
 import { StateBadge } from "./_components/state-badge";
@@ -44,28 +45,15 @@ function cellsOf({ id, name, state, progress, base, cluster, createdBy, createdA
   ];
 }
 
-export default async function TrainingPage({ searchParams }: { searchParams: Promise<object> }) {
-  const query = jobsQuery.parse(await searchParams);
-  const { search = "", sort, page } = query;
+export default async function TrainingPage({ searchParams }: ListPageProps) {
+  const query = readAddress(await searchParams, JOB_SORTS);
   const { jobs, total } = await api.training.list(query);
-  const hrefOf = (changes: Record<string, string>) =>
-    `${TRAINING}?${new URLSearchParams({ search, sort, ...changes })}`;
-  const sorter = (label: string, by: typeof sort) => (
-    <Link
-      href={hrefOf({ sort: by })}
-      prefetch={false}
-      aria-current={by === sort}
-      className="-my-1 inline-block py-1 underline decoration-dotted underline-offset-4 aria-[current=true]:text-strong"
-    >
-      {label}
-    </Link>
-  );
   const newJob = (
     <ButtonLink href={`${TRAINING}/new`} icon={<Plus />}>
       New job
     </ButtonLink>
   );
-  const none = total === 0 && !search;
+  const none = total === 0 && !query.search;
   return (
     <>
       <PageHeader
@@ -73,55 +61,29 @@ export default async function TrainingPage({ searchParams }: { searchParams: Pro
         description="Train a model on a Slurm cluster, and get it back on a board with a report against its parent."
         actions={!none && newJob}
       />
-      {none ? (
-        <Card flush>
+      <List
+        list={{ ...query, sorts: JOB_SORTS, total }}
+        of="jobs"
+        empty={
           <EmptyState icon={<Cpu />} title="No training jobs yet" action={newJob}>
             You need a training set, and a cluster that an administrator has registered.
           </EmptyState>
-        </Card>
-      ) : (
-        <>
-          <div className="flex flex-wrap justify-between gap-3">
-            <form>
-              <input
-                type="search"
-                name="search"
-                aria-label="Search jobs"
-                placeholder="Search"
-                maxLength={200}
-                defaultValue={search}
-                className="control"
-              />
-            </form>
-            <Button type="submit" form="overlay" variant="secondary" icon={<ChartSpline />}>
-              Overlay the ticked jobs
-            </Button>
-          </div>
-          <form id="overlay" action={`${TRAINING}/overlay`}>
-            <Card flush>
-              <PlainTable
-                text
-                label="Training jobs"
-                head={[
-                  sorter("Name", "name"),
-                  "State",
-                  "Base model",
-                  "Cluster",
-                  "By",
-                  sorter("Started", "createdAt"),
-                ]}
-                rows={jobs.map((job) => ({ key: job.id, cells: cellsOf(job) }))}
-              />
-            </Card>
-          </form>
-          <Pager
-            previous={page > 1 ? hrefOf({ page: `${page - 1}` }) : null}
-            next={page * PAGE_SIZE < total ? hrefOf({ page: `${page + 1}` }) : null}
-          >
-            {total === 1 ? "1 job" : `${total.toLocaleString("en-US")} jobs`}
-          </Pager>
-        </>
-      )}
+        }
+      >
+        <form id="overlay" action={`${TRAINING}/overlay`}>
+          <Card flush>
+            <PlainTable
+              text
+              label="Training jobs"
+              head={["Name", "State", "Base model", "Cluster", "By", "Started"]}
+              rows={jobs.map((job) => ({ key: job.id, cells: cellsOf(job) }))}
+            />
+          </Card>
+        </form>
+        <Button type="submit" form="overlay" variant="secondary" icon={<ChartSpline />}>
+          Overlay the ticked jobs
+        </Button>
+      </List>{" "}
     </>
   );
 }

@@ -1,12 +1,12 @@
 import Link from "next/link";
 import { reviewHref } from "@/app/(portal)/review/_components/review-href";
+import { BuiltShortcuts } from "@/app/(portal)/task-builds/_components/shortcuts-card";
 import { DataBadge } from "@/app/(portal)/tasks/_components/data-state";
 import { DeleteTask } from "@/app/(portal)/tasks/_components/delete-task";
 import { evaluateHref, nameFrom, taskHref } from "@/app/(portal)/tasks/_components/links";
 import { StoredPreview } from "@/app/(portal)/tasks/_components/preview-card";
 import { TaskFacts, WhatItNeeds } from "@/app/(portal)/tasks/_components/task-overview";
 import { Versions } from "@/app/(portal)/tasks/_components/versions";
-import { BuiltShortcuts } from "@/app/(portal)/tasks/build/_components/shortcuts-card";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { GeneratedBadge } from "@/components/scores/generated-badge";
 import { ButtonLink } from "@/components/ui/button";

@@ -5,7 +5,7 @@ import { ChangeCleaning, DeleteCorpus } from "@/app/(portal)/admin/corpora/_comp
 import { DocumentTable } from "@/app/(portal)/admin/corpora/_components/document-table";
 import { SearchForm } from "@/app/(portal)/admin/corpora/_components/search-form";
 import { PROFILE_LABELS, STATUS_LOOKS, withQuery } from "@/app/(portal)/admin/corpora/_components/wording";
-import { reserveHref } from "@/app/(portal)/tasks/build/_components/links";
+import { reserveHref } from "@/app/(portal)/task-builds/_components/links";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";

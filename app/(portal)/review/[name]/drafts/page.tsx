@@ -3,8 +3,8 @@ import { AddApproved, DraftButtons } from "@/app/(portal)/review/_components/dra
 import { QuestionView } from "@/app/(portal)/review/_components/question-view";
 import { Reasons } from "@/app/(portal)/review/_components/review-card";
 import { draftsHref, reviewHref } from "@/app/(portal)/review/_components/review-href";
+import { buildHref } from "@/app/(portal)/task-builds/_components/links";
 import { evaluateHref, nameFrom } from "@/app/(portal)/tasks/_components/links";
-import { buildHref } from "@/app/(portal)/tasks/build/_components/links";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";

@@ -1,6 +1,6 @@
 "use client";
 
-import { reserve, unreserve } from "@/app/(portal)/tasks/build/actions";
+import { reserve, unreserve } from "@/app/(portal)/task-builds/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import type { ReservableCorpus } from "@/lib/features/corpus/schemas";

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { startBuilds } from "@/app/(portal)/tasks/build/actions";
+import { startBuilds } from "@/app/(portal)/task-builds/actions";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CheckboxField, FieldGroup, SelectField, TextField } from "@/components/ui/field";

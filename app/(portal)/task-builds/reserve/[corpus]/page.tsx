@@ -1,7 +1,7 @@
 import { SearchForm } from "@/app/(portal)/admin/corpora/_components/search-form";
 import { withQuery } from "@/app/(portal)/admin/corpora/_components/wording";
-import { BUILDS, reserveHref } from "@/app/(portal)/tasks/build/_components/links";
-import { Reserve, ReserveTenth, Unreserve } from "@/app/(portal)/tasks/build/_components/reserve-buttons";
+import { BUILDS, reserveHref } from "@/app/(portal)/task-builds/_components/links";
+import { Reserve, ReserveTenth, Unreserve } from "@/app/(portal)/task-builds/_components/reserve-buttons";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";

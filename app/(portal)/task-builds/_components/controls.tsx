@@ -2,7 +2,7 @@
 
 import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { cancelBuild, deleteBuild, resumeBuild } from "@/app/(portal)/tasks/build/actions";
+import { cancelBuild, deleteBuild, resumeBuild } from "@/app/(portal)/task-builds/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { JobProgressView, LiveJobProgress } from "@/components/ui/job-progress";

@@ -1,8 +1,8 @@
 import { draftsHref } from "@/app/(portal)/review/_components/review-href";
+import { BuildControls, BuildProgress } from "@/app/(portal)/task-builds/_components/controls";
+import { BACK_TO_BUILDS } from "@/app/(portal)/task-builds/_components/links";
+import { ShortcutsCard } from "@/app/(portal)/task-builds/_components/shortcuts-card";
 import { evaluateHref, taskHref } from "@/app/(portal)/tasks/_components/links";
-import { BuildControls, BuildProgress } from "@/app/(portal)/tasks/build/_components/controls";
-import { BACK_TO_BUILDS } from "@/app/(portal)/tasks/build/_components/links";
-import { ShortcutsCard } from "@/app/(portal)/tasks/build/_components/shortcuts-card";
 import { GeneratedBadge } from "@/components/scores/generated-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";

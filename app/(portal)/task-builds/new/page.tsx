@@ -1,6 +1,6 @@
 import { Library } from "lucide-react";
-import { BuildForm } from "@/app/(portal)/tasks/build/_components/build-form";
-import { BACK_TO_BUILDS } from "@/app/(portal)/tasks/build/_components/links";
+import { BuildForm } from "@/app/(portal)/task-builds/_components/build-form";
+import { BACK_TO_BUILDS } from "@/app/(portal)/task-builds/_components/links";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
