@@ -6,6 +6,7 @@ import { writeAndPass } from "@/e2e/servers/pair-writer";
 import { writeQuestion } from "@/e2e/servers/question-writer";
 import { startSlurmCluster } from "@/e2e/servers/slurm-cluster";
 import { manual } from "@/e2e/support/manual";
+import { restClient } from "@/e2e/support/portal";
 import { installStandIn, instructions, steeredBase } from "@/e2e/support/training";
 import {
   addBoard,
@@ -27,6 +28,15 @@ export async function scanOf(portal, sentence) {
   }
   await readPdf({ path: drawn, name: "drawn.pdf" }, { recognise });
   return portal.write("scan.pdf", pdfOf(pictures));
+}
+
+/** Two pages that no link leads to: a search, and the form of a board, which only its owner is offered. */
+export async function unlinkedPages(portal, email) {
+  const rest = restClient(portal.url, await portal.cli("token", "create", email));
+  const [[corpus], models] = await Promise.all([rest.get("/corpora"), rest.get("/models")]);
+  const modelIds = models.filter(({ name }) => name.includes("SmolLM2")).map(({ id }) => id);
+  const board = await rest.post("/boards", { name: "Own", tasks: ["mmlu"], modelIds, roles: ["trainer"] });
+  return [`/admin/corpora/${corpus.id}/search?query=gate`, `/boards/${board.id}/edit`];
 }
 
 /** Makes one of each thing that has a page, with test servers and a real Slurm on loopback. */

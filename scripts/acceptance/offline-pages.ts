@@ -58,7 +58,7 @@ export async function openBrowser(baseURL) {
     while (opened.size < ROUTES.length) {
       const next =
         [...waiting].find((address) => !opened.has(routeOf(address))) ??
-        [...waiting].find((address) => !address.includes("?"));
+        [...waiting].find((address) => !address.includes("?") && !ROUTES.includes(address));
       if (!next) break;
       waiting.delete(next);
       visited.add(next);

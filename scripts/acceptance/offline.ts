@@ -7,7 +7,7 @@ import path from "node:path";
 import { expect } from "playwright/test";
 import { PASSWORD } from "@/e2e/support/portal";
 import { BUILT_IN_MODEL, installed, step } from "./installed";
-import { fill, scanOf } from "./offline-fill";
+import { fill, scanOf, unlinkedPages } from "./offline-fill";
 import { closeNetwork, createTrace, enterNamespace } from "./offline-network";
 import { openBrowser } from "./offline-pages";
 
@@ -17,6 +17,7 @@ if (!fs.existsSync(bundle) || process.getuid() !== 0)
 enterNamespace();
 
 const NOBODY = 65_534;
+const EMAIL = "first@example.test";
 const SENTENCE = "The sentry halts every vehicle that comes to the gate.";
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "milbench-offline-"));
 fs.chmodSync(folder, 0o755);
@@ -48,7 +49,7 @@ await step("the first account, and Try it now", async () => {
   await browser.open("/sign-in");
   await browser.open(serving.printed.stdout.match(/\/welcome\/\S+/)[0]);
   await page.getByLabel("Name").fill("Administrator");
-  await page.getByLabel("Email").fill("first@example.test");
+  await page.getByLabel("Email").fill(EMAIL);
   await page.getByLabel("Password").fill(PASSWORD);
   await page.getByRole("button", { name: "Create account" }).click();
   await page.getByRole("button", { name: "Try SmolLM2-135M-Instruct" }).click();
@@ -71,7 +72,8 @@ await step("OCR", async () => {
 const { slurm, seeds } = await step("generate, build a task, train, serve and chat", () =>
   fill(portal, page),
 );
-const pages = await step("every page", () => browser.openEveryPage(seeds));
+const unlinked = await unlinkedPages(portal, EMAIL);
+const pages = await step("every page", () => browser.openEveryPage([...seeds, ...unlinked]));
 await page.goto("about:blank");
 await slurm.stop();
 
