@@ -233,7 +233,13 @@ test("a withdrawn right breaks off a download that has begun", async () => {
 
 test("handing a bank over moves every right and its task, and one evaluator cannot take the operator's", async () => {
   const [bank, heir] = [await evaluatedBank(), await person()];
+  await curationOf(bank);
+  const owned = async ({ api }) =>
+    (await api.datasets.list({})).filter(({ may, owner }) => may.manage && owner).map(({ name }) => name);
+  const [before, others] = [await owned(bank.owner), await owned(heir)];
+  expect(before).toHaveLength(others.length + 2);
   await bank.owner.api.datasets.handOver({ id: bank.id, email: heir.email });
+  expect([await owned(heir), await owned(bank.owner)]).toEqual([before, others]);
   expect(await openRoutes(heir, bank)).toEqual(Object.keys(ROUTES));
   expect(await openRoutes(bank.owner, bank)).toEqual([]);
 

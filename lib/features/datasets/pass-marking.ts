@@ -18,6 +18,10 @@ const curatedSets = (tx: Database) =>
     .innerJoin(datasetVersions, eq(datasetVersions.id, embeddingSets.versionId))
     .innerJoin(sources, eq(sources.id, datasetVersions.datasetId));
 
+export async function curatedFrom(tx: Database, id: string) {
+  return (await curatedSets(tx).where(eq(sources.id, id))).map(({ curated }) => curated);
+}
+
 /** Marks all that was curated from a dataset close-hold too, and gives it to that dataset's owner. */
 export async function passOnCloseHold(tx: Database, actor: Actor, id: string): Promise<void> {
   for (const { source, curated } of await curatedSets(tx).where(eq(sources.id, id))) {

@@ -110,6 +110,10 @@ test("the room of a deleted version and an abandoned upload goes back to the dis
   const before = await size();
   await maker.datasets.deleteVersion({ id, version: 1 });
   await connection().pool`update files set created_at = now() - interval '8 days'`;
+  // Deleted rows stay while any older transaction is open on the server, which other tests share.
+  const [{ now }] = await connection().pool`select pg_current_xact_id()::text as now`;
+  const older = () => connection().pool`select where pg_snapshot_xmin(pg_current_snapshot()) <= ${now}::xid8`;
+  await expect.poll(older, { timeout: 50_000 }).toHaveLength(0);
   await attend((await maker.storage.reclaim()).id);
   expect(await size()).toBeLessThan(before / 4);
   expect((await maker.datasets.get({ id })).versions).toMatchObject([{ number: 2 }]);
