@@ -18,7 +18,7 @@ export interface SidebarProps {
 const MENU_BUTTON = "menu-button";
 
 const ITEM =
-  "flex w-full items-center gap-3 rounded-lg px-3 py-2 font-medium lg:py-1.5 hover:bg-subtle aria-[current]:bg-brand-soft aria-[current]:text-brand-strong";
+  "flex w-full items-center gap-3 rounded-lg px-3 py-2 font-medium lg:py-1 hover:bg-subtle aria-[current]:bg-brand-soft aria-[current]:text-brand-strong";
 
 /** A column beside the page on a laptop; a bar with a menu above it on a tablet. */
 export function Sidebar({ user, signOut }: SidebarProps) {
@@ -57,11 +57,14 @@ export function Sidebar({ user, signOut }: SidebarProps) {
         </Button>
       </div>
       <div className={`${open ? "flex" : "hidden"} min-h-0 grow flex-col justify-between lg:flex`}>
-        <nav aria-label="Main" className="grid gap-4 px-3 pt-1 pb-3 lg:overflow-y-auto sm:max-lg:grid-cols-3">
+        <nav
+          aria-label="Main"
+          className="scroll-shadow grid gap-4 lg:gap-3 px-3 pt-1 pb-3 lg:overflow-y-auto sm:max-lg:grid-cols-3"
+        >
           {navigationFor(user.roles).map(({ title, entries }) => (
             <div key={title ?? ""}>
               {title && <p className="px-3 pb-1.5 font-medium text-muted text-xs">{title}</p>}
-              <ul className="space-y-0.5">
+              <ul className="max-lg:space-y-0.5">
                 {entries.map((entry) => (
                   <li key={entry.href}>
                     <Link {...linkTo(entry)}>
@@ -80,7 +83,9 @@ export function Sidebar({ user, signOut }: SidebarProps) {
             <span className="min-w-0">
               <span className="sr-only">Account: </span>
               <span className="block truncate text-strong">{user.name}</span>
-              <span className="block truncate font-normal text-muted text-xs">{user.email}</span>
+              {user.email !== user.name && (
+                <span className="block truncate font-normal text-muted text-xs">{user.email}</span>
+              )}
             </span>
           </Link>
           <ThemeToggle className={ITEM} />
