@@ -1,5 +1,5 @@
 import { Dices, Users } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useDeferredValue } from "react";
 import { ModelName } from "@/components/scores/model-name";
 import { Score } from "@/components/scores/score";
 import { VerdictBadges } from "@/components/scores/verdicts";
@@ -22,6 +22,9 @@ import { TaskDetails } from "./task-details";
 import type { View } from "./use-view";
 
 type Row = BoardRow | ReferenceRow;
+
+/** A screenful. The browser draws the rest, so that a long table does not hold up the portal's other readers. */
+const ROWS_SENT_DRAWN = 12;
 
 function explained(details: ReactNode, note: string) {
   return (button: ReactNode) => (
@@ -137,6 +140,7 @@ export function StandingsTable({
   standings: Standings;
   view: View;
 }) {
+  const drawn = useDeferredValue(rows.length, ROWS_SENT_DRAWN);
   const shown = tasks.filter(({ hidden }) => !hidden);
   const averages = shownAverages(tasks).map((average) => averageColumn(average, shown));
   return (
@@ -148,7 +152,7 @@ export function StandingsTable({
         ...averages,
         ...shown.map((task, place) => taskColumn(task, place, view)),
       ]}
-      rows={[...rows, ...references]}
+      rows={[...rows.slice(0, drawn), ...references]}
       rowKey={(row) => ("model" in row ? row.model.id : `${row.kind}:${row.name}`)}
       initialSort={{ id: "average", desc: true }}
     />

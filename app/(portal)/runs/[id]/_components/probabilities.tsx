@@ -1,6 +1,5 @@
 "use client";
 
-import { ProgressBar } from "@tremor/react";
 import type { ReactNode } from "react";
 import { visibleToken } from "@/components/scores/prompt-view";
 import { Badge } from "@/components/ui/badge";
@@ -19,7 +18,7 @@ const MARKS: Partial<Record<Bar["mark"], ReactNode>> = {
   key: <Badge tone="success">Key</Badge>,
   valid: <Badge tone="info">Valid</Badge>,
 };
-const COLORS = { key: "emerald", valid: "brand", choice: "brand", other: "gray" } as const;
+const COLORS = { key: "bg-good", valid: "bg-brand", choice: "bg-brand", other: "bg-control" };
 
 function Bars({ caption, bars }: { caption: string; bars: Bar[] }) {
   const wordy = bars.some(({ text }) => text.length > 10);
@@ -37,7 +36,12 @@ function Bars({ caption, bars }: { caption: string; bars: Bar[] }) {
               {text}
             </th>
             <td className={wordy ? "w-1/4" : "w-3/5"}>
-              <ProgressBar value={share * 100} color={COLORS[mark]} className="*:bg-subtle!" />
+              <div className="h-2 overflow-hidden rounded-full bg-subtle">
+                <div
+                  className={`h-full rounded-full ${COLORS[mark]}`}
+                  style={{ width: `${(share * 100).toFixed(1)}%` }}
+                />
+              </div>
             </td>
             <td className="w-14 min-w-14 whitespace-nowrap pl-2 text-right tabular-nums">{figure}</td>
             <td className="w-14 min-w-14 pl-2">{MARKS[mark]}</td>
