@@ -90,6 +90,8 @@ test.skipIf(!fs.existsSync(NGINX) && !process.env.CI)(
       await page.getByRole("button", { name: button }).click();
       await page.waitForURL(`${url}/`);
       if (button === "Sign in") break;
+      // An open page would notice the lost session, and go to sign in by itself.
+      await page.goto("about:blank");
       await page.context().clearCookies();
       await page.goto(`${url}/sign-in`);
     }

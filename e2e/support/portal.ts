@@ -111,6 +111,8 @@ export function withPortal(settings = () => ({})) {
 
     /** Signs in again as a user from `signInAs` or `createFirstAccount`. */
     async signIn(page, { email }) {
+      // An open page would notice the lost session, and go to sign in by itself.
+      await page.goto("about:blank");
       await page.context().clearCookies();
       await page.goto("/sign-in");
       await page.getByLabel("Email").fill(email);
