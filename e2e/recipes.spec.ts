@@ -1,17 +1,17 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
-import os from "node:os";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { startModelServer } from "./servers/model-server";
 import { expectAccessible } from "./support/accessibility";
 import { jsonLines } from "./support/exam";
 import { expect, test, withPortal } from "./support/portal";
+import { scratchFolder } from "./support/scratch";
 import { chatRow, shortExam } from "./support/short-exam";
 
 let server;
 const portal = withPortal();
 test.afterAll(() => server?.close());
 
-const folder = mkdtempSync(path.join(os.tmpdir(), "milbench-recipes-"));
+const folder = scratchFolder();
 function written(name, text) {
   writeFileSync(path.join(folder, name), text);
   return path.join(folder, name);

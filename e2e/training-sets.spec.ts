@@ -1,9 +1,9 @@
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import os from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { startModelServer } from "./servers/model-server";
 import { isJudging } from "./servers/pair-writer";
 import { expect, test, withPortal } from "./support/portal";
+import { scratchFolder } from "./support/scratch";
 
 let server;
 const portal = withPortal();
@@ -14,7 +14,7 @@ const link = (page, name) => page.getByRole("link", { name, exact: true });
 const cellsOf = (page, table, row) =>
   page.getByRole("table", { name: table }).getByRole("row", { name: row }).getByRole("cell");
 
-const folder = mkdtempSync(path.join(os.tmpdir(), "milbench-publications-"));
+const folder = scratchFolder();
 function written(name, text) {
   writeFileSync(path.join(folder, name), text);
   return path.join(folder, name);

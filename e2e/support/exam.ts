@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import os from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { scratchFolder } from "./scratch";
 
 /** The paper's MMLU task, key for key. */
 export const PAPER_TASK = String.raw`task: mmlu
@@ -43,7 +43,7 @@ export function solveSum(prompt) {
 
 /** A folder with a test and a dev split, and a task file `exam.yaml` that reads them. */
 export function writeExam({ rows = sums(30), name = "exam", edit = (yaml) => yaml } = {}) {
-  const folder = mkdtempSync(path.join(os.tmpdir(), "milbench-exam-"));
+  const folder = scratchFolder();
   const subjects = new Set(rows.map((row) => row.subject)).size;
   const data = path.join(folder, "data");
   mkdirSync(data);

@@ -8,8 +8,10 @@ export default async function setUp() {
   const home = mkdtempSync(path.join(os.tmpdir(), "milbench-postgres-"));
   const server = await openPrivateServer(home);
   process.env.MILBENCH_TEST_POSTGRES = server.url;
+  const scratch = mkdtempSync(path.join(os.tmpdir(), "milbench-files-"));
+  process.env.MILBENCH_TEST_SCRATCH = scratch;
   return async () => {
     await server.release();
-    rmSync(home, { recursive: true, force: true });
+    for (const folder of [home, scratch]) rmSync(folder, { recursive: true, force: true });
   };
 }
