@@ -1,8 +1,10 @@
 import fs from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { METHOD_LABELS, type Method } from "@/lib/core/scoring/methods";
+import { percent } from "@/lib/core/text/numbers";
 import type { EvaluationBrief, EvaluationDetail } from "@/lib/features/evaluations/schemas";
 import type { Api } from "@/lib/router";
+import { evaluationNotes } from "./evaluation-notes";
 import { checkFlags, type EvalFlags, requestFrom } from "./evaluation-request";
 import { bytesOf, printJson, printTable, say } from "./output";
 import { jobFailure, seeThrough } from "./see-through";
@@ -10,7 +12,7 @@ import { withApi } from "./session";
 
 function runningScore({ runs }: EvaluationBrief): string {
   const score = runs.find((run) => run.status === "unfinished" && run.runningScore !== null)?.runningScore;
-  return typeof score === "number" ? `${(score * 100).toFixed(1)}% so far` : "";
+  return typeof score === "number" ? `${percent(score)} so far` : "";
 }
 
 async function writeSamples(api: Api, { runs }: EvaluationDetail, file: string): Promise<void> {
@@ -39,33 +41,6 @@ function printResults({ results }: EvaluationDetail): void {
       METHOD_LABELS[method as Method] ?? method,
     ]),
   );
-}
-
-function explain({ id, status, runs }: EvaluationDetail): void {
-  for (const { model, task, verdicts, problem, shortened, methodReason, method, retrieval } of runs) {
-    const dropped = shortened > 0 ? `${shortened} of the prompts lost examples to fit the context.` : null;
-    const notes = [
-      method === "top5" ? null : methodReason,
-      problem,
-      dropped,
-      ...verdicts.map((v) => v.message),
-    ];
-    for (const note of notes)
-      if (note) say(`${model.name} on ${task.name}${retrieval ? " with passages" : ""}: ${note}`);
-  }
-  const worthResuming = status !== "completed" && (status !== "failed" || runs.length > 0);
-  if (worthResuming) say(`The evaluation is unfinished. To go on: milbench eval --resume ${id}`);
-}
-
-/** Shows why the first failed question failed, as the count alone names no cause. */
-async function explainFailures(api: Api, { runs }: EvaluationDetail): Promise<void> {
-  for (const { id, summary, mayAudit } of runs) {
-    for (const state of ["too_long", "error"] as const) {
-      if (!mayAudit || !summary?.counts[state]) continue;
-      const [first] = (await api.answers.list({ id, state, limit: 1 })).answers;
-      if (first) say(`The first to end as ${state} was question ${first.index + 1}: ${first.problem}`);
-    }
-  }
 }
 
 /** Says where the flags do less than they may seem to. */
@@ -108,10 +83,12 @@ export async function evaluate(flags: EvalFlags): Promise<void> {
     if (flags.json) printJson(evaluation);
     else printResults(evaluation);
     if (flags.samples && evaluation.runs.length > 0) await writeSamples(api, evaluation, flags.samples);
-    await explainFailures(api, evaluation);
     explainFlags(flags, evaluation);
-    explain(evaluation);
+    for (const note of await evaluationNotes(api, evaluation)) say(note);
+    if (evaluation.status === "completed") return;
+    if (evaluation.status !== "failed" || evaluation.runs.length > 0)
+      say(`The evaluation is unfinished. To go on: milbench eval --resume ${id}`);
     if (evaluation.status === "failed") throw jobFailure(evaluation.progress);
-    if (evaluation.status !== "completed") process.exitCode = 1;
+    process.exitCode = 1;
   }, loadEvaluator);
 }
