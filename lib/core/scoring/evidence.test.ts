@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { questionOf, rulesOf, shapeOf } from "@/e2e/support/scoring-fixtures";
 import { pairedDifference, sampleOf } from "@/lib/core/stats/paired";
+import { createOutcomeTally } from "./outcomes";
 import { createScorer } from "./score";
 import { createTally } from "./tally";
 
@@ -48,6 +49,19 @@ test("little probability on the labels is called out once it is the rule", () =>
   const verdictsAt = (faint) => run((row) => ({ logprob: row < faint ? -3 : -1 })).verdicts;
   expect(verdictsAt(60)).toEqual([]);
   expect(verdictsAt(150)).toEqual([{ kind: "off_labels", message: expect.stringContaining("150 of 200") }]);
+});
+
+test.each([
+  ["proportion", Uint8Array, (row) => row % 2],
+  ["mean", Float64Array, (row) => row / 7000],
+])("a long run's outcomes for a %s are all kept, in order", (aggregation, Kind, scoreOf) => {
+  const rows = [...Array(5000).keys()];
+  const tally = createOutcomeTally({ key: "score", aggregation });
+  for (const row of rows) tally.add({ score: scoreOf(row) }, `subject ${row % 300}`, row >> 1);
+  const { values, passages, subjects } = tally.result();
+  expect(values).toEqual(Kind.from(rows, scoreOf));
+  expect(passages).toEqual(Uint32Array.from(rows, (row) => row >> 1));
+  expect(subjects.places).toEqual(Uint32Array.from(rows, (row) => row % 300));
 });
 
 test("two F1 scores are paired as SciPy's paired bootstrap pairs them", () => {

@@ -27,13 +27,31 @@ export function createNumbering() {
   };
 }
 
-const meanOf = (values: ArrayLike<number> & Iterable<number>) =>
-  Array.from(values).reduce((sum, value) => sum + value, 0) / values.length;
+type Numbers = Uint8Array | Uint32Array | Float64Array;
+
+/** A list that grows outside the heap, where a million numbers would be copied and collected again and again. */
+function createColumn<List extends Numbers>(Kind: new (length: number) => List) {
+  let list = new Kind(256);
+  let length = 0;
+  return {
+    push(value: number): void {
+      if (length === list.length) {
+        const longer = new Kind(2 * length);
+        longer.set(list);
+        list = longer;
+      }
+      list[length++] = value;
+    },
+    values: () => list.subarray(0, length) as List,
+  };
+}
+
+const meanOf = (values: Float64Array) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 const CLASSES = 2 ** 16;
 
 /** Jackknife pseudo-values, which let a statistic of the whole table be tested like a mean. */
-function pseudoValues(codes: number[], statistic: (cells: Cell[]) => number): Float64Array {
+function pseudoValues(codes: Float64Array, statistic: (cells: Cell[]) => number): Float64Array {
   const counts = new Map<number, number>();
   for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1);
   const without = (left?: number) =>
@@ -45,23 +63,26 @@ function pseudoValues(codes: number[], statistic: (cells: Cell[]) => number): Fl
       })),
     );
   const pulls = new Map([...counts.keys()].map((code) => [code, (1 - codes.length) * without(code)]));
-  const values = Float64Array.from(codes, (code) => pulls.get(code) ?? 0);
+  const values = codes.map((code) => pulls.get(code) ?? 0);
   const shift = without() - meanOf(values);
   return values.map((value) => value + shift);
 }
 
-function valuesOf(raw: number[], aggregation: PlannedMetric["aggregation"]): Outcomes["values"] {
-  if (aggregation === "proportion") return new Uint8Array(raw);
-  if (aggregation === "mean") return new Float64Array(raw);
+function valuesOf(raw: Outcomes["values"], aggregation: PlannedMetric["aggregation"]): Outcomes["values"] {
+  if (raw instanceof Uint8Array || aggregation === "mean") return raw;
   if (aggregation !== "perplexity") return pseudoValues(raw, aggregation === "f1" ? binaryF1 : matthews);
   const mean = meanOf(raw);
-  return Float64Array.from(raw, (logprob) => perplexityOf(mean) * (1 + mean - logprob));
+  return raw.map((logprob) => perplexityOf(mean) * (1 + mean - logprob));
 }
 
 export function createOutcomeTally({ key, aggregation }: Pick<PlannedMetric, "key" | "aggregation">) {
   const byTable = aggregation === "f1" || aggregation === "matthews_corrcoef";
   const subjects = createNumbering();
-  const rows = { raw: [] as number[], passages: [] as number[], subjects: [] as number[] };
+  const rows = {
+    raw: createColumn<Outcomes["values"]>(aggregation === "proportion" ? Uint8Array : Float64Array),
+    passages: createColumn(Uint32Array),
+    subjects: createColumn(Uint32Array),
+  };
   return {
     add(metrics: Record<string, number>, subject: string | null, passage: number | undefined): void {
       const cell = ((metrics[KEY_PLACE] ?? -1) + 1) * CLASSES + (metrics[ANSWER_PLACE] ?? -1) + 1;
@@ -71,11 +92,11 @@ export function createOutcomeTally({ key, aggregation }: Pick<PlannedMetric, "ke
     },
     result(): Outcomes {
       const bySubject = (aggregation === "proportion" || aggregation === "mean") && subjects.count() > 1;
-      const shared = new Set(rows.passages).size < rows.passages.length;
+      const passages = rows.passages.values();
       return {
-        values: valuesOf(rows.raw, aggregation),
-        passages: shared ? new Uint32Array(rows.passages) : null,
-        subjects: bySubject ? { names: subjects.names(), places: new Uint32Array(rows.subjects) } : null,
+        values: valuesOf(rows.raw.values(), aggregation),
+        passages: new Set(passages).size < passages.length ? passages : null,
+        subjects: bySubject ? { names: subjects.names(), places: rows.subjects.values() } : null,
       };
     },
   };

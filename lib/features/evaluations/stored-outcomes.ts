@@ -10,16 +10,15 @@ const aligned = (bytes: Buffer) => new Uint8Array(bytes).buffer;
 
 export async function storeOutcomes(tx: Database, runId: number, { values, passages, subjects }: Outcomes) {
   const row = {
+    runId,
     rightOrWrong: values instanceof Uint8Array,
     values: bytesOf(values),
     passages: passages && bytesOf(passages),
     subjectNames: subjects?.names ?? null,
     subjectPlaces: subjects && bytesOf(subjects.places),
   };
-  await tx
-    .insert(runOutcomes)
-    .values({ runId, ...row })
-    .onConflictDoUpdate({ target: runOutcomes.runId, set: row });
+  // A completed run's answers never change, so scoring it twice gives the same.
+  await tx.insert(runOutcomes).values(row).onConflictDoNothing();
 }
 
 /** Of completed runs, by id. It checks no rights, and what it gives must stay on the server. */
