@@ -37,3 +37,12 @@ test("the audit log pages from its oldest record too", async () => {
   const { next } = await operator.auditLog.search({ sort: "time", limit: 1 });
   expect(await ids({ sort: "time", limit: 2, before: next })).toEqual([oldest[1], oldest[2]]);
 });
+
+test("a task whose runs were deleted leaves its evaluation, and does not pass for a withheld one", async () => {
+  const { source } = await operator.tasks.source({ name: "doctrine-sample", copyAs: "second" });
+  await operator.tasks.create({ source });
+  const { request } = await servedModel();
+  const { id, runs } = await evaluate({ ...request, tasks: ["doctrine-sample", "second"], limit: 4 });
+  await operator.evaluations.deleteRun(runs[0]);
+  expect(await operator.evaluations.get({ id })).toMatchObject({ status: "completed", tasks: ["second"] });
+});

@@ -1,9 +1,10 @@
 import { eventIterator } from "@orpc/server";
-import { and, eq, inArray, ne, type SQL } from "drizzle-orm";
+import { and, eq, inArray, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { runs } from "@/db/schema/evaluations";
 import { jobs } from "@/db/schema/jobs";
+import { promptSets, taskVersions } from "@/db/schema/tasks";
 import type { Actor } from "@/lib/core/access/actor";
 import { progressFor } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
@@ -35,16 +36,27 @@ export async function describeEvaluations(actor: Actor, found: { job: Job; progr
     runs.evaluationId,
     found.map(({ job }) => job.id),
   );
-  const [visible, flawed] = await Promise.all([
+  const [visible, everyRun] = await Promise.all([
     findRuns(actor, ofThese),
     db()
-      .selectDistinct({ id: runs.evaluationId })
+      .select({
+        id: runs.evaluationId,
+        status: runs.status,
+        model: runs.modelId,
+        task: taskVersions.taskName,
+      })
       .from(runs)
-      .where(and(ofThese, ne(runs.status, "completed"))),
+      .innerJoin(promptSets, eq(promptSets.id, runs.promptSetId))
+      .innerJoin(taskVersions, eq(taskVersions.id, promptSets.taskVersionId))
+      .where(ofThese),
   ]);
   return found.map(({ job, progress = progressOf(job) }) => {
     const { settings, models, tasks, startedBy } = inputOf(job);
-    const incomplete = job.status === "completed" && flawed.some(({ id }) => id === job.id);
+    const own = everyRun.filter(({ id }) => id === job.id);
+    const incomplete = job.status === "completed" && own.some(({ status }) => status !== "completed");
+    // A model or task whose runs were deleted must not pass for one whose scores are withheld.
+    const remains = (side: "model" | "task", key: string) =>
+      own.length === 0 || own.some((run) => run[side] === key);
     return {
       id: job.id,
       status: incomplete ? ("incomplete" as const) : job.status,
@@ -52,8 +64,8 @@ export async function describeEvaluations(actor: Actor, found: { job: Job; progr
       createdAt: job.createdAt.toISOString(),
       finishedAt: job.finishedAt?.toISOString() ?? null,
       createdBy: startedBy,
-      models: models.map(({ name }) => name),
-      tasks: tasks.map(({ definition }) => definition.name),
+      models: models.filter(({ id }) => remains("model", id)).map(({ name }) => name),
+      tasks: tasks.map(({ definition }) => definition.name).filter((name) => remains("task", name)),
       settings,
       runs: visible.filter(({ run }) => run.evaluationId === job.id).map(describeRun),
     };
