@@ -15,4 +15,3 @@ export const removeReplica = asAction(api.models.removeReplica);
 // Each of these leads to another page, so the one that it leaves is not rendered again.
 export const removeModel = asAction(api.models.remove, { refresh: false });
 export const adoptModel = asAction(api.models.adopt, { refresh: false });
-export const startEvaluation = asAction(api.evaluations.start, { refresh: false });

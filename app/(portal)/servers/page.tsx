@@ -43,7 +43,6 @@ export default async function ServersPage({ searchParams }: ListPageProps) {
         }
       >
         <Card flush>
-          {" "}
           <ServerTable servers={rows} manages={manages} />
         </Card>
       </List>

@@ -15,6 +15,7 @@ export function ModelFindings({ model, manages }: { model: ModelSummary; manages
   const router = useRouter();
   const { id, profile, probedAt, job } = model;
   const working = job && !job.problem;
+  const awaitsServer = !profile && model.hosting === "server";
 
   return (
     <Card
@@ -28,7 +29,8 @@ export function ModelFindings({ model, manages }: { model: ModelSummary; manages
       }
       actions={
         manages &&
-        !working && (
+        !working &&
+        !awaitsServer && (
           <ActionButton variant="secondary" size="sm" icon={<RefreshCw />} action={() => probeModel({ id })}>
             {profile ? "Probe again" : "Download and probe"}
           </ActionButton>
@@ -46,7 +48,11 @@ export function ModelFindings({ model, manages }: { model: ModelSummary; manages
           </ul>
         ) : (
           !job && (
-            <p className="text-muted">Not known until it is downloaded, which its first evaluation does.</p>
+            <p className="text-muted">
+              {awaitsServer
+                ? "Not known until an administrator adds a server that has its weights, as its first replica."
+                : "Not known until it is downloaded, which its first evaluation does."}
+            </p>
           )
         )}
       </div>

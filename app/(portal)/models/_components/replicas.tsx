@@ -52,9 +52,7 @@ export function Replicas({ model, servers, manages }: ReplicasProps) {
       actions={spare.length > 0 && <AddReplica model={model} servers={spare} />}
     >
       <ul aria-label="Replicas" className="divide-y">
-        {model.replicas.length === 0 && (
-          <li className="px-5 py-3 text-muted">Its servers have been removed.</li>
-        )}
+        {model.replicas.length === 0 && <li className="px-5 py-3 text-muted">It has no server.</li>}
         {model.replicas.map(({ serverId, url, servedName, cleared, problem }) => (
           <li key={serverId} className="flex flex-wrap items-center gap-3 px-5 py-3">
             <div className="wrap-anywhere min-w-0 flex-1 basis-64">

@@ -2,7 +2,8 @@
 
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { adoptModel, startEvaluation } from "@/app/(portal)/models/actions";
+import { startEvaluation } from "@/app/(portal)/evaluations/actions";
+import { adoptModel } from "@/app/(portal)/models/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import type { ButtonProps } from "@/components/ui/button";
 

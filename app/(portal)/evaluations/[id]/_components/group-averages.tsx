@@ -1,5 +1,6 @@
 import { Score } from "@/components/scores/score";
 import { nameWithBook } from "@/components/scores/set-up";
+import { VerdictBadges } from "@/components/scores/verdicts";
 import { Card } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { metricLabel } from "@/lib/core/scoring/display";
@@ -18,7 +19,12 @@ const COLUMNS: Column<Result>[] = [
     id: "score",
     header: "Score",
     align: "right",
-    cell: (result) => <Score metric={result.metric} score={result} />,
+    cell: (result) => (
+      <div className="flex flex-wrap items-center justify-end gap-x-2">
+        <VerdictBadges verdicts={result.verdicts} />
+        <Score metric={result.metric} score={result} />
+      </div>
+    ),
     sortValue: ({ value }) => value,
   },
 ];

@@ -25,7 +25,8 @@ export function modelOption(model: ModelSummary, closeHold: boolean): ChecklistO
   };
 }
 
-function obstacleOf({ mayRun, data }: TaskSummary): string | undefined {
+function obstacleOf({ problem, mayRun, data }: TaskSummary): string | undefined {
+  if (problem) return "It does not load. Its page under Tasks says why.";
   if (!mayRun) return "Its owner has not shared its scores with you.";
   return data === "missing" ? "It has no data yet. Supply it on the Tasks page." : undefined;
 }

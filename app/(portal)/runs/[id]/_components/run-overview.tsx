@@ -4,6 +4,7 @@ import { Score } from "@/components/scores/score";
 import { describeRun } from "@/components/scores/set-up";
 import { Card } from "@/components/ui/card";
 import { metricLabel } from "@/lib/core/scoring/display";
+import { figure } from "@/lib/core/text/numbers";
 import type { RunBrief } from "@/lib/features/evaluations/schemas";
 
 export function RunOverview({ run }: { run: RunBrief }) {
@@ -11,7 +12,7 @@ export function RunOverview({ run }: { run: RunBrief }) {
     <Card>
       <div className="flex items-start justify-between gap-8">
         <div className="min-w-0 space-y-1">
-          <h2 className="flex flex-wrap items-center gap-x-1.5 text-base">
+          <h2 className="flex flex-wrap items-center gap-x-1.5 text-base *:min-w-0">
             <ModelName model={run.model} /> on {run.task.title ?? run.task.name}
           </h2>
           <p className="text-muted">{describeRun(run)}</p>
@@ -29,7 +30,7 @@ export function RunOverview({ run }: { run: RunBrief }) {
           {run.score ? (
             <Score metric={run.score.metric} score={run.score} large />
           ) : (
-            `${run.done.toLocaleString("en-US")} of ${run.total.toLocaleString("en-US")} asked`
+            `${figure(run.done)} of ${figure(run.total)} asked`
           )}
         </div>
       </div>
