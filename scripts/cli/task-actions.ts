@@ -4,11 +4,11 @@ import { pipeline } from "node:stream/promises";
 import yauzl from "yauzl";
 import { Refusal } from "@/lib/core/errors";
 import { renameTask } from "@/lib/core/harness/rename-task";
-import { parseTaskFile } from "@/lib/core/harness/task-file";
+import { nameIn, parseTaskFile } from "@/lib/core/harness/task-file";
 import type { TaskSummary } from "@/lib/features/tasks/schemas";
 import { readTaskText } from "@/lib/platform/task-text";
 import type { Api } from "@/lib/router";
-import { bytesOf, plain, printJson, printTable, say } from "./output";
+import { bytesOf, print, printJson, printTable, say } from "./output";
 import { finishJob } from "./see-through";
 import { withApi } from "./session";
 
@@ -54,9 +54,9 @@ export const showTask = (name: string, { json }: Flags) =>
       task.members.length > 0 && `Tasks: ${task.members.join(", ")}`,
       question && `First prompt:\n${question.prompt}\n\nKey: ${question.targets.join(" or ")}`,
     ];
-    process.stdout.write(`${plain(parts.filter(Boolean).join("\n\n").replaceAll("\r\n", "\n"))}\n`);
+    print(parts.filter(Boolean).join("\n\n").replaceAll("\r\n", "\n"));
     if (task.versions.length === 0) return;
-    process.stdout.write("\n");
+    print();
     printTable(
       ["Version", "Made", "Runs", "Changed"],
       task.versions.map((it) => [
@@ -73,7 +73,7 @@ async function sendTask(api: Api, file: string, flags: Flags) {
   if (flags.public)
     throw new Refusal("invalid", "A remote portal gets no data files. Use `milbench dataset import`.");
   const loaded = parseTaskFile(readTaskText(file), { file, readInclude: readTaskText });
-  const name = flags.name ?? (loaded.kind === "task" ? loaded.definition : loaded.group).name;
+  const name = flags.name ?? nameIn(loaded);
   const source = flags.name ? renameTask(loaded.source, name) : loaded.source;
   const own = (await api.tasks.list()).some((task) => task.name === name && task.mayChange);
   await (own ? api.tasks.update({ name, source }) : api.tasks.create({ source }));

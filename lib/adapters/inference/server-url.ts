@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 
 const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$/;
 const AZURE_DEPLOYMENT = /\/openai\/deployments\/([^/]+)$/;
@@ -12,14 +12,14 @@ const OWN_VERSION = /\/v\d\w*(\/openai)?$/;
 export function normalizeServerUrl(text: string): string {
   const url = URL.parse(withScheme(text.trim()));
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
-    throw invalid("That is not a server's address. Give one such as http://gpu-host:8000.");
+    throw invalidField("url", "That is not a server's address. Give one such as http://gpu-host:8000.");
   }
   if (
     url.username ||
     url.password ||
     [...url.searchParams.keys()].some((name) => /key|token|secret|sig/i.test(name))
   ) {
-    throw invalid("The address holds a password or key. Remove it, and give the key separately.");
+    throw invalidField("url", "The address holds a password or key. Remove it, and give the key separately.");
   }
   const path = url.pathname
     .replace(/\/+/g, "/")
@@ -38,10 +38,6 @@ function withScheme(text: string): string {
   if (/^[a-z][\w+.-]*:\/|^https?:/i.test(text)) return text;
   const secure = /^[^/:]+\.[a-z]+(\/|$)|^[^/]+:8?443(\/|$)/i.test(text);
   return `${secure ? "https" : "http"}://${text}`;
-}
-
-function invalid(message: string): Refusal {
-  return new Refusal("invalid", message, { details: { field: "url" } });
 }
 
 export interface ServerAddress {

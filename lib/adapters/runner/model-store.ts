@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { access, mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
+import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { sha256 } from "@/lib/core/text/sha256";
 import { environment } from "@/lib/platform/environment";
@@ -15,13 +15,6 @@ export interface PrepareOptions {
 
 export function storePath(shelf: "hub" | "converted" | "digests", ...parts: string[]): string {
   return path.join(/* turbopackIgnore: true */ environment().MILBENCH_HOME, "models", shelf, ...parts);
-}
-
-export function exists(file: string): Promise<boolean> {
-  return access(file).then(
-    () => true,
-    () => false,
-  );
 }
 
 export function shortHash(text: string): string {
@@ -40,7 +33,7 @@ export async function fingerprint(files: string[]): Promise<string> {
 /** The SHA-256 of the files' content: the same on every machine. Remembered, as a large model takes seconds. */
 export async function contentDigest(files: string[]): Promise<string> {
   const record = storePath("digests", await fingerprint(files));
-  if (await exists(record)) return readFile(record, "utf8");
+  if (existsSync(record)) return readFile(record, "utf8");
   const hash = createHash("sha256");
   for (const file of files) {
     for await (const chunk of createReadStream(file, { highWaterMark: 2 ** 20 })) hash.update(chunk);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, open, readdir, realpath, rename, rm, stat } from "node:fs/promises";
 import path from "node:path";
 import { withFileLock } from "@/lib/adapters/hub";
@@ -6,7 +7,7 @@ import { convertToGguf } from "./convert";
 import { DESCRIPTION_FILES } from "./convert/model-folder";
 import { downloadModel, isHubName } from "./download-model";
 import { ggufParts } from "./gguf-parts";
-import { exists, fingerprint, type PrepareOptions, shortHash, storePath } from "./model-store";
+import { fingerprint, type PrepareOptions, shortHash, storePath } from "./model-store";
 
 /** Raise it when the converter's output changes, so that earlier conversions are replaced. */
 const CONVERTER_VERSION = 1;
@@ -72,10 +73,10 @@ async function convertOnce(source: string, { signal, onProgress, float32 }: Prep
   const version = `${CONVERTER_VERSION}-${await fingerprint(inputs.sort().map((name) => path.join(folder, name)))}`;
   const versions = storePath("converted", shortHash(folder));
   const file = path.join(versions, version, `${path.basename(folder)}${float32 ? "-f32" : ""}.gguf`);
-  if (await exists(file)) return file;
+  if (existsSync(file)) return file;
 
   return withFileLock(versions, { signal }, async (signal) => {
-    if (await exists(file)) return file;
+    if (existsSync(file)) return file;
     await mkdir(path.dirname(file), { recursive: true });
     const partial = `${file}.partial`;
     const onBytes = (done: number, total: number) => onProgress?.({ stage: "convert", done, total });

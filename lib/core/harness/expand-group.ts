@@ -3,6 +3,7 @@ import {
   type GroupAggregate,
   type GroupDefinition,
   type LoadedTask,
+  nameIn,
   readGroup,
   type TaskFile,
 } from "./group";
@@ -72,7 +73,7 @@ export function expandGroup(name: string, lookup: TaskLookup): ExpandedGroup {
     if (found.length > 0) {
       const overrides = own ? [...inherited, own.without("task", "group")] : inherited;
       return found
-        .sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))
+        .sort((a, b) => (nameIn(a) < nameIn(b) ? -1 : 1))
         .flatMap((file) =>
           file.kind === "task" ? addTask(file, overrides) : addGroup(file.group, overrides, parents),
         );
@@ -98,8 +99,4 @@ export function expandGroup(name: string, lookup: TaskLookup): ExpandedGroup {
 function taskOf(layers: Settings[]): LoadedTask {
   const settings = layers.reduce((base, next) => base.overriddenBy(next));
   return { kind: "task", definition: readTask(settings), source: settings.toYaml() };
-}
-
-function nameOf(file: TaskFile): string {
-  return file.kind === "task" ? file.definition.name : file.group.name;
 }

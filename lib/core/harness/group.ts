@@ -40,6 +40,8 @@ export interface LoadedTask {
 
 export type TaskFile = LoadedTask | { kind: "group"; group: GroupDefinition; source: string };
 
+export const nameIn = (file: TaskFile) => (file.kind === "task" ? file.definition.name : file.group.name);
+
 const groupSchema = z.looseObject({
   group: name,
   group_alias: label.optional(),

@@ -5,7 +5,6 @@ import { type BuildOptions, type BuiltQuestion, createQuestionBuilder } from "./
 import { writeYaml } from "./yaml-writer";
 
 export interface HarnessExport {
-  /** The task's name in lm-evaluation-harness, which has an `mmlu` of its own. */
   name: string;
   taskFile: { name: string; text: string };
   dataFileName: string;
@@ -16,6 +15,9 @@ export interface HarnessExport {
   /** The task's metrics that lm-evaluation-harness has no built-in for. */
   omittedMetrics: string[];
 }
+
+/** A task's or group's name in lm-evaluation-harness, which has an `mmlu` of its own. */
+export const harnessName = (name: string) => `milbench_${name.replace(/[^\w-]/g, "_")}`;
 
 const OWN_METRICS = ["mc2", "numeric_match", "token_f1", "judge"];
 /** These take one right choice; the others also take a list. */
@@ -30,7 +32,7 @@ export function exportForHarness(
   options: Omit<BuildOptions, "rotate">,
 ): HarnessExport {
   const { scoring, layout } = definition;
-  const name = `milbench_${definition.name.replace(/[^\w-]/g, "_")}`;
+  const name = harnessName(definition.name);
   const dataFileName = `${name}.jsonl`;
   const command = `lm_eval --include_path . --tasks ${name} --model MODEL`;
   const omittedMetrics = scoring.metrics

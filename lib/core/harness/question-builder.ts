@@ -6,6 +6,7 @@ import { type Candidate, createExamplePicker } from "./example-picker";
 import { Columns, type Field, inRow, parseRow } from "./fields";
 import { compilePassage } from "./passage";
 import type { Example, PromptPrefix, Question } from "./question";
+import { remembered } from "./remembered";
 import { compileRowFilter } from "./row-filter";
 import { identityOf, RowReader } from "./row-reader";
 import { optionalText } from "./row-renderer";
@@ -79,8 +80,8 @@ function createPrefixer(
     : { name: `split "${definition.exampleSplit}" in ${definition.name}`, rows: exampleRows, keeps };
   const pick = createExamplePicker(definition.examples, shots, pool, columns);
   const description = optionalText(columns, "description", definition.description);
-  const identityOfExample = remembered(({ row }) => reader.identity(row));
-  const exampleOf = remembered<Example>(({ row, position }) =>
+  const identityOfExample = remembered(({ row }: Candidate) => reader.identity(row));
+  const exampleOf = remembered<Candidate, Example>(({ row, position }) =>
     inRow(pool.name, position, () => reader.example(row, position)),
   );
   const prefixes = new Map<string, PromptPrefix>();
@@ -92,14 +93,6 @@ function createPrefixer(
     const prefix = prefixes.get(key) ?? { preamble, examples: chosen.map(exampleOf) };
     if (prefixes.size < MAX_KEPT_PREFIXES) prefixes.set(key, prefix);
     return prefix;
-  };
-}
-
-function remembered<Out>(compute: (candidate: Candidate) => Out): (candidate: Candidate) => Out {
-  const results = new Map<Candidate, Out>();
-  return (candidate) => {
-    if (!results.has(candidate)) results.set(candidate, compute(candidate));
-    return results.get(candidate) as Out;
   };
 }
 

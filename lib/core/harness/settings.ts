@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { z } from "zod";
 import { messageOf, type Refusal } from "@/lib/core/errors";
 import { str } from "@/lib/core/python/print";
@@ -125,7 +126,7 @@ export function withIncludes(own: Settings, options: LoadOptions, seen = new Set
     const refuse = (problem: string, cause?: unknown) => own.refusal(["include"], problem, cause);
     if (typeof written !== "string") throw refuse("include must be a path or a list of paths.");
     if (written.startsWith("/")) throw refuse("include must be a path relative to this file.");
-    const file = resolvePath(options.file ?? "", written);
+    const file = posix.join(posix.dirname(options.file ?? ""), written);
     if (seen.has(file)) throw refuse(`${file} is included twice, or includes itself.`);
     if (seen.add(file).size > MAX_INCLUDES) throw refuse(`A task includes at most ${MAX_INCLUDES} files.`);
     if (!options.readInclude)
@@ -139,15 +140,6 @@ export function withIncludes(own: Settings, options: LoadOptions, seen = new Set
     return withIncludes(Settings.read(source, file), { ...options, file }, seen);
   });
   return [...files, own.without("include")].reduce((base, next) => base.overriddenBy(next));
-}
-
-function resolvePath(from: string, relative: string): string {
-  const parts: string[] = [];
-  for (const part of [...from.split("/").slice(0, -1), ...relative.split("/").filter(Boolean)]) {
-    if (part === ".." && parts.at(-1) && parts.at(-1) !== "..") parts.pop();
-    else if (part !== ".") parts.push(part);
-  }
-  return parts.join("/");
 }
 
 function within(setting: Setting, key: string | number): Setting {

@@ -2,7 +2,7 @@ import { readGroup, type TaskFile } from "./group";
 import { readTask } from "./read-task";
 import { type LoadOptions, Settings, withIncludes } from "./settings";
 
-export type { TaskFile } from "./group";
+export { nameIn, type TaskFile } from "./group";
 
 /** Reads and checks a task or group file. Every problem is a Refusal with its file and line. */
 export function parseTaskFile(source: string, options: LoadOptions = {}): TaskFile {

@@ -3,7 +3,8 @@ import { expect, test, vi } from "vitest";
 import { layout, questionOf, rulesOf, topOf } from "@/e2e/support/scoring-fixtures";
 import { ModelFailure } from "@/lib/core/inference/failure";
 import { applyStops } from "@/lib/core/inference/reply-text";
-import { askKnownGood, createAsker, promptsFor } from "./ask";
+import { askKnownGood, createAsker } from "./ask";
+import { promptsFor } from "./prompts";
 import { createScorer } from "./score";
 
 const bare = { preamble: "", examples: [] };

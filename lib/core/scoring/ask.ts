@@ -9,8 +9,6 @@ import { type Asking, type Prompts, promptsFor } from "./prompts";
 import type { GeneratedReply, Reply } from "./reply";
 import { TOP_COUNT } from "./top-five";
 
-export { promptsFor } from "./prompts";
-
 export interface AskerSettings extends Asking {
   client: ModelClient;
   judge?: ModelClient;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { rulesOf, shapeOf } from "@/e2e/support/scoring-fixtures";
-import { checkLabels, chooseMethod } from "./choose-method";
+import { chooseMethod } from "./choose-method";
+import { findLabelProblem } from "./labels";
 
 const able = {
   completion: true,
@@ -71,12 +72,14 @@ test("labels are checked with the tokenizer, and conservatively without one", as
   const splitsDigits = {
     tokenize: async (text) => text.match(/ ?[a-z]+|./gis).map((piece) => piece.length),
   };
-  await expect(checkLabels(labelled("yes", "No"), none)).resolves.toBeUndefined();
-  await expect(checkLabels(labelled("9", "10"), none)).rejects.toThrow('"10" may not be one token');
-  await expect(checkLabels(labelled("(A)", "(B)"), none)).rejects.toThrow('"(A)"');
-  await expect(checkLabels(labelled("positive", "negative"), splitsDigits)).resolves.toBeUndefined();
-  await expect(checkLabels(labelled("1", "2"), splitsDigits)).rejects.toThrow("with the space before it");
-  await expect(checkLabels(labelled("1", "2"), splitsDigits, { chat: true })).resolves.toBeUndefined();
+  const problemOf = (shape, client, chat = false) =>
+    findLabelProblem(shape, client, { layout: { targetDelimiter: " " }, chat });
+  expect(await problemOf(labelled("yes", "No"), none)).toBeNull();
+  expect(await problemOf(labelled("9", "10"), none)).toContain('"10" may not be one token');
+  expect(await problemOf(labelled("(A)", "(B)"), none)).toContain('"(A)"');
+  expect(await problemOf(labelled("positive", "negative"), splitsDigits)).toBeNull();
+  expect(await problemOf(labelled("1", "2"), splitsDigits)).toContain("with the space before it");
+  expect(await problemOf(labelled("1", "2"), splitsDigits, true)).toBeNull();
 });
 
 test("the shape holds the baselines of the questions as written", () => {

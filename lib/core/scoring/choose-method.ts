@@ -7,12 +7,10 @@ import { likelihoodMetrics, WHOLE_DISTRIBUTION_METRICS } from "./metrics";
 import type { TaskShape } from "./shape";
 import { TOP_COUNT } from "./top-five";
 
-export { checkLabels, findLabelProblem } from "./labels";
-
 interface ProbedModel {
   name: string;
   profile: ServerProfile;
-  /** From `findLabelProblem`. Given here, it leads to another method instead of a refusal later. */
+  /** From `findLabelProblem`. It rules out the top-five rule. */
   labelProblem?: string | null;
 }
 

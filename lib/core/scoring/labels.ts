@@ -1,4 +1,3 @@
-import { Refusal } from "@/lib/core/errors";
 import type { PromptLayout } from "@/lib/core/harness/definition";
 import type { ModelClient } from "@/lib/core/inference/model";
 import type { TaskShape } from "./shape";
@@ -24,17 +23,17 @@ export function findShapeProblem({ labels, labelsClash }: TaskShape): string | n
   return null;
 }
 
-/** How the label will follow the prompt. Left out, it is after one space in an exact text prompt. */
-export interface LabelPlacement {
+/** How the label will follow the prompt. */
+interface LabelPlacement {
   layout: PromptLayout;
   chat: boolean;
 }
 
 /** Why the top-five rule cannot read this model's answers; null if it can. */
-export async function findLabelProblem(shape: TaskShape, client: ModelClient, placement?: LabelPlacement) {
+export async function findLabelProblem(shape: TaskShape, client: ModelClient, placement: LabelPlacement) {
   const shapeProblem = findShapeProblem(shape);
   if (shapeProblem) return shapeProblem;
-  const afterSpace = !placement || (!placement.chat && placement.layout.targetDelimiter === " ");
+  const afterSpace = !placement.chat && placement.layout.targetDelimiter === " ";
   for (const label of shape.labels?.map((label) => label.trim()) ?? []) {
     if (/^[a-z]$/i.test(label)) continue;
     // Many tokenizers split the space from a digit: the first token is then the space, whatever the answer.
@@ -49,14 +48,4 @@ export async function findLabelProblem(shape: TaskShape, client: ModelClient, pl
     }
   }
   return null;
-}
-
-export async function checkLabels(shape: TaskShape, client: ModelClient, placement?: LabelPlacement) {
-  const problem = await findLabelProblem(shape, client, placement);
-  if (!problem) return;
-  throw new Refusal(
-    "invalid",
-    `The top-five rule cannot be used: ${problem}. Label the choices with letters, or choose the method "loglikelihood" or "generate".`,
-    { details: { field: "method" } },
-  );
 }

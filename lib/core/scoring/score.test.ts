@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { questionOf, rulesOf, step, topOf, written } from "@/e2e/support/scoring-fixtures";
 import { judgePrompt } from "./judge";
-import { createScorer, validTokens } from "./score";
+import { createScorer } from "./score";
+import { validTokens } from "./top-five";
 
 describe("the top-five rule", () => {
   const score = (...tokens) =>

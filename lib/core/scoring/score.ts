@@ -7,9 +7,6 @@ import { scoreChoice, scoreTarget } from "./score-choice";
 import { createTextScorer } from "./score-text";
 import { type Score, unscorable } from "./summary";
 
-export type { Score } from "./summary";
-export { validTokens } from "./top-five";
-
 /** Scores replies. It asks no model, so a stored reply can be scored again against a repaired question. */
 export function createScorer(
   rules: ScoringRules,

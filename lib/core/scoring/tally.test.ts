@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { questionOf, rulesOf, shapeOf, topOf } from "@/e2e/support/scoring-fixtures";
+import { averageGroup } from "./group";
 import { createScorer } from "./score";
 import { runSummary } from "./summary";
-import { averageGroup, createTally } from "./tally";
+import { createTally } from "./tally";
 
 const range = (n) => [...Array(n).keys()];
 

@@ -9,8 +9,6 @@ import type { TaskShape } from "./shape";
 import type { AnswerState, RunSummary } from "./summary";
 import { findVerdicts } from "./verdicts";
 
-export { averageGroup } from "./group";
-
 export interface TalliedRow {
   position: number;
   variant: number;

@@ -1,9 +1,9 @@
+import type { BuiltQuestion } from "@/lib/core/harness/question-builder";
 import { ModelFailure } from "@/lib/core/inference/failure";
 import type { ModelClient } from "@/lib/core/inference/model";
 import { createBlamer } from "@/lib/core/inference/outage";
 import { askKnownGood, createAsker } from "@/lib/core/scoring/ask";
 import { createScorer } from "@/lib/core/scoring/score";
-import type { BuiltQuestion } from "@/lib/features/tasks";
 import type { Answer } from "./answer-writer";
 import type { FoundRun } from "./runs";
 

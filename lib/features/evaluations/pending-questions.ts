@@ -3,8 +3,9 @@ import { db } from "@/db/client";
 import { inKeyOrder } from "@/db/key-order";
 import { runs } from "@/db/schema/evaluations";
 import type { PromptPrefix } from "@/lib/core/harness/question";
+import type { BuiltQuestion } from "@/lib/core/harness/question-builder";
 import type { Waiting } from "@/lib/core/runs/prefix-queue";
-import { type BuiltQuestion, withPrefixes } from "@/lib/features/tasks";
+import { withPrefixes } from "@/lib/features/tasks";
 import type { FoundRun } from "./runs";
 
 export type PendingQuestion = BuiltQuestion & Waiting;

@@ -3,6 +3,7 @@ import { db } from "@/db/client";
 import { runs } from "@/db/schema/evaluations";
 import { OPERATOR } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
+import { figure } from "@/lib/core/text/numbers";
 import { openReplicas, readModel, requireClearance } from "@/lib/features/models";
 import { type FrozenTask, prepareTask } from "@/lib/features/tasks";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
@@ -33,12 +34,11 @@ async function obstacleTo({ run, dataset }: FoundRun, context: StepContext): Pro
 
 async function settle(found: FoundRun, context: StepContext): Promise<void> {
   const { id, done, total } = found.run;
-  const count = (number: number) => number.toLocaleString("en-US");
-  const methodReason = `Rescored after a repair: ${count(done)} of ${count(total)} replies were reused.`;
+  const methodReason = `Rescored after a repair: ${figure(done)} of ${figure(total)} replies were reused.`;
   const obstacle = done < total && (await obstacleTo(found, context));
   const stopped = obstacle && {
     status: "stopped" as const,
-    problem: `${count(total - done)} must be asked again. ${obstacle}`,
+    problem: `${figure(total - done)} must be asked again. ${obstacle}`,
   };
   await db()
     .update(runs)

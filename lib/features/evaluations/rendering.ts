@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import { rotationRefusal, shotsFor } from "@/lib/core/harness/question-builder";
 import type { Rendering } from "@/lib/features/tasks";
@@ -9,6 +9,6 @@ export function renderingFor(
   { shots, rotate = false }: EvaluationSettings,
 ): Rendering {
   const obstacle = rotate && rotationRefusal(definition);
-  if (obstacle) throw new Refusal("invalid", obstacle, { details: { field: "rotate" } });
+  if (obstacle) throw invalidField("rotate", obstacle);
   return { shots: shotsFor(definition, shots), rotate };
 }

@@ -4,7 +4,7 @@ import { db } from "@/db/client";
 import { only } from "@/db/rows";
 import { corpora, corpusChunks, corpusDocuments } from "@/db/schema/corpus";
 import type { Actor } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import { type RetrievedPassage, USUAL_PASSAGES } from "@/lib/core/harness/retrieval";
 import type { Chunk } from "@/lib/features/corpus";
 import type { Retriever } from "@/lib/features/tasks";
@@ -29,9 +29,7 @@ export async function retrieverFor(
 ): Promise<Retriever | undefined> {
   if (corpus === undefined) {
     if (passages === undefined) return undefined;
-    throw new Refusal("invalid", "Passages come from a corpus. Name one (--corpus).", {
-      details: { field: "corpus" },
-    });
+    throw invalidField("corpus", "Passages come from a corpus. Name one (--corpus).");
   }
   const { findCorpus, searchChunks, usableChunk } = await loadCorpus();
   const { id, name } = await findCorpus(actor, corpus);
@@ -44,9 +42,7 @@ export async function retrieverFor(
       .where(and(eq(corpusChunks.corpusId, id), usableChunk)),
   );
   if (chunks === 0) {
-    throw new Refusal("invalid", `The corpus "${name}" has no usable text yet.`, {
-      details: { field: "corpus" },
-    });
+    throw invalidField("corpus", `The corpus "${name}" has no usable text yet.`);
   }
   const most = passages ?? USUAL_PASSAGES;
   return {

@@ -3,11 +3,12 @@ import { db } from "@/db/client";
 import { column } from "@/db/rows";
 import { answers } from "@/db/schema/evaluations";
 import { questions } from "@/db/schema/tasks";
+import type { BuiltQuestion } from "@/lib/core/harness/question-builder";
 import { promptsFor } from "@/lib/core/scoring/prompts";
 import type { Reply } from "@/lib/core/scoring/reply";
 import { createScorer } from "@/lib/core/scoring/score";
 import { matchRows } from "@/lib/features/datasets";
-import { type BuiltQuestion, withPrefixes } from "@/lib/features/tasks";
+import { withPrefixes } from "@/lib/features/tasks";
 import { type Answer, storeAnswers } from "./answer-writer";
 import type { FoundRun } from "./runs";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Database, db } from "@/db/client";
 import { type Actor, nameOf, requirePermission } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import { needsJudge } from "@/lib/core/scoring/rules";
 import { findModels, requireClearance } from "@/lib/features/models";
 import { resolveTasks } from "@/lib/features/tasks";
@@ -31,7 +31,7 @@ export async function freezeEvaluation(
   const [judge] = judged[0] && input.judge ? await find([input.judge]) : [];
   if (judged[0] && !judge) {
     const message = `The task "${judged[0].definition.name}" is graded by a judge. Choose a judge model (--judge).`;
-    throw new Refusal("invalid", message, { details: { field: "judge" } });
+    throw invalidField("judge", message);
   }
   if (tasks.some((task) => task.closeHold)) {
     const judgeSeesIt = judge && judged.some((task) => task.closeHold);

@@ -2,19 +2,13 @@ import type { Database } from "@/db/client";
 import { readAhead } from "@/db/read-ahead";
 import { Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
-import type { PromptPrefix, Question } from "@/lib/core/harness/question";
-import { createQuestionBuilder } from "@/lib/core/harness/question-builder";
+import { type BuiltQuestion, createQuestionBuilder } from "@/lib/core/harness/question-builder";
 import { type DatasetVersion, readRows } from "@/lib/features/datasets";
 import { type Guard, inSlices, unguarded } from "./slices";
 
 export interface Rendering {
   shots: number;
   rotate: boolean;
-}
-
-export interface BuiltQuestion {
-  prefix: PromptPrefix;
-  question: Question;
 }
 
 function requireSplit(task: string, version: DatasetVersion, name: string, fix: string) {

@@ -7,7 +7,7 @@ import { storable } from "@/db/rows";
 import { tasks } from "@/db/schema/tasks";
 import { Refusal } from "@/lib/core/errors";
 import type { DatasetReference } from "@/lib/core/harness/definition";
-import { parseTaskFile, type TaskFile } from "@/lib/core/harness/task-file";
+import { nameIn, parseTaskFile, type TaskFile } from "@/lib/core/harness/task-file";
 import { programPath } from "@/lib/platform/program";
 import { readTaskText } from "@/lib/platform/task-text";
 
@@ -25,8 +25,6 @@ const parsed = new Map<string, CatalogueEntry>();
 export function shippedNames(): string[] {
   return fs.readdirSync(shippedFolder()).flatMap((file) => file.match(/^([^_].*)\.yaml$/)?.[1] ?? []);
 }
-
-export const nameIn = (file: TaskFile) => (file.kind === "task" ? file.definition.name : file.group.name);
 
 /** Reads a task file of the program or of the host, with the files that it includes. */
 export function readTaskFile(file: string, origin: "shipped" | "host"): CatalogueEntry {

@@ -1,7 +1,7 @@
 import { type Actor, userIdOf } from "@/lib/core/access/actor";
-import { parseTaskFile } from "@/lib/core/harness/task-file";
+import { nameIn, parseTaskFile } from "@/lib/core/harness/task-file";
 import { requireDatasetRight } from "@/lib/features/datasets";
-import { type CatalogueEntry, nameIn, readCatalogue, readsSameData } from "./catalogue";
+import { type CatalogueEntry, readCatalogue, readsSameData } from "./catalogue";
 import { expandEntry } from "./groups";
 import { createGuard } from "./slices";
 import { closeHoldIn, locateAll } from "./summarize";

@@ -1,7 +1,7 @@
 import { db } from "@/db/client";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import { exportForHarness } from "@/lib/core/harness/harness-export";
+import { exportForHarness, harnessName } from "@/lib/core/harness/harness-export";
 import { shotsFor } from "@/lib/core/harness/question-builder";
 import { writeYaml } from "@/lib/core/harness/yaml-writer";
 import { type Dict, fromPlain } from "@/lib/core/python/values";
@@ -18,8 +18,6 @@ import { createGuard, inSlices, unguarded } from "./slices";
 
 type ExportedTask = FrozenTask & StoredData;
 
-const safeName = (name: string) => `milbench_${name.replace(/[^\w-]/g, "_")}`;
-
 function groupFile({ name, tasks, averages }: TaskGroup): ZippedFile {
   const aggregates = averages.map(({ metric, weightBySize, filters }) => ({
     metric,
@@ -27,12 +25,12 @@ function groupFile({ name, tasks, averages }: TaskGroup): ZippedFile {
     filter_list: filters ?? undefined,
   }));
   const settings = {
-    group: safeName(name),
-    task: tasks.map(safeName),
+    group: harnessName(name),
+    task: tasks.map(harnessName),
     aggregate_metric_list: aggregates.length > 0 ? aggregates : undefined,
   };
-  const note = `# In this folder, run: lm_eval --include_path . --tasks ${safeName(name)} --model MODEL\n`;
-  return { name: `${safeName(name)}.yaml`, content: [[note, writeYaml(fromPlain(settings) as Dict)]] };
+  const note = `# In this folder, run: lm_eval --include_path . --tasks ${harnessName(name)} --model MODEL\n`;
+  return { name: `${harnessName(name)}.yaml`, content: [[note, writeYaml(fromPlain(settings) as Dict)]] };
 }
 
 async function* filesOf(
@@ -62,7 +60,9 @@ export const exportTask = operation("tasks:manage")
   .output(download)
   .handler(async ({ input: { name, shots }, context: { actor } }) => {
     const { tasks, groups } = await resolveTasks(actor, [name]);
-    const names = [...groups, ...tasks.map((task) => task.definition)].map((named) => safeName(named.name));
+    const names = [...groups, ...tasks.map((task) => task.definition)].map((named) =>
+      harnessName(named.name),
+    );
     const twice = names.find((file, place) => names.indexOf(file) !== place);
     if (twice)
       throw new Refusal(
@@ -88,5 +88,5 @@ export const exportTask = operation("tasks:manage")
       if (!first.done) yield first.value;
       yield* content;
     }
-    return new Download({ name: `${safeName(name)}.zip`, type: "application/zip" }, whole());
+    return new Download({ name: `${harnessName(name)}.zip`, type: "application/zip" }, whole());
   });

@@ -7,7 +7,7 @@ import { previewDraft, previewTask } from "./preview-task";
 import { getTask, readSource } from "./read-task";
 
 export { addPassages, type Retriever } from "./add-passages";
-export type { BuiltQuestion, Rendering } from "./build-questions";
+export type { Rendering } from "./build-questions";
 export { readCatalogue } from "./catalogue";
 export { storedNameOf } from "./data-location";
 export { downloadJob } from "./download-data";

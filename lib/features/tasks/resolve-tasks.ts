@@ -5,7 +5,7 @@ import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
 import { users } from "@/db/schema/accounts";
 import { type Actor, requirePermission } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import { type Dataset, holdsDatasetRight, requireDatasetRight } from "@/lib/features/datasets";
 import { type CatalogueEntry, findEntry, lookUp, readCatalogue, readTaskFile } from "./catalogue";
@@ -38,7 +38,7 @@ async function expandReference(actor: Actor, reference: TaskReference): Promise<
   const names = catalogue.entries.map(({ name }) => name).sort();
   const known = `${names.slice(0, 40).join(", ")}${names.length > 40 ? ", …" : ""}`;
   const message = `There is no task named "${tag}". Name a YAML file, or one of: ${known}.`;
-  throw new Refusal("invalid", message, { details: { field: "tasks" } });
+  throw invalidField("tasks", message);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { db } from "@/db/client";
+import type { BuiltQuestion } from "@/lib/core/harness/question-builder";
 import { createShapeTally } from "@/lib/core/scoring/shape";
-import { type BuiltQuestion, buildQuestions, type Rendering } from "./build-questions";
+import { buildQuestions, type Rendering } from "./build-questions";
 import { loadData } from "./load-data";
 import type { FrozenTask } from "./resolve-tasks";
 import { createGuard } from "./slices";

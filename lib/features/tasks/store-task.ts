@@ -4,10 +4,10 @@ import { storable } from "@/db/rows";
 import { tasks } from "@/db/schema/tasks";
 import { type Actor, can, requirePermission, userIdOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import { parseTaskFile } from "@/lib/core/harness/task-file";
+import { nameIn, parseTaskFile } from "@/lib/core/harness/task-file";
 import { recordAudit } from "@/lib/platform/audit";
 import { lockUntilCommit } from "@/lib/platform/locks";
-import { nameIn, shippedNames, type TaskRow } from "./catalogue";
+import { shippedNames, type TaskRow } from "./catalogue";
 
 /** These would not lead to the task's page. */
 const RESERVED = ["new", "build", ".", ".."];

@@ -3,7 +3,7 @@ import { type Database, db } from "@/db/client";
 import { column, jsonColumn, storable } from "@/db/rows";
 import { promptPrefixes, type questions } from "@/db/schema/tasks";
 import type { PromptPrefix, Question } from "@/lib/core/harness/question";
-import type { BuiltQuestion } from "./build-questions";
+import type { BuiltQuestion } from "@/lib/core/harness/question-builder";
 
 type QuestionRow = Omit<typeof questions.$inferSelect, "promptSetId" | "prefixId">;
 

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Refusal } from "@/lib/core/errors";
+import { remembered } from "@/lib/core/harness/remembered";
 import { Settings, withIncludes } from "@/lib/core/harness/settings";
 import { type CatalogueEntry, readTaskFile, wordsIn } from "./catalogue";
 
@@ -73,16 +74,11 @@ function namesIn(file: string): { name: unknown; tags: unknown[] } {
   }
 }
 
-function remembered<Out>(compute: (file: string) => Out): (file: string) => Out {
-  const results = new Map<string, Out>();
-  return (file) => results.get(file) ?? (results.set(file, compute(file)).get(file) as Out);
-}
-
 /** Finds tasks, groups and tags among the YAML files in and below a folder of the host. */
 export function searchFolder(folder: string): (name: string) => CatalogueEntry[] {
   const index = indexWords(yamlFilesUnder(folder));
   const namesOf = remembered(namesIn);
-  const entryOf = remembered((file) => readTaskFile(file, "host"));
+  const entryOf = remembered((file: string) => readTaskFile(file, "host"));
   return (name) => {
     const candidates = index.get(wordsIn(name)[0] ?? "") ?? [];
     const named = candidates.filter((file) => namesOf(file).name === name);
