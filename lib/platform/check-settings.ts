@@ -13,14 +13,20 @@ function meantSetting(name: string): string | undefined {
   return SETTING_NAMES.find((known) => bare(known) === bare(name)) ?? alike;
 }
 
-/** Node only warns of a bundle that it cannot read, and every call would then fail as untrusted. */
+/** Each takes the rest of its last line, where a join without a line break would show. */
+const CERTIFICATES = /-----BEGIN .*CERTIFICATE-----[^-]*.*/g;
+
+/** Node only warns of a bundle that it cannot read, and trusts nothing from the first damaged entry on. */
 function checkAuthorities(file: string): void {
+  let problem = `${file} is not a readable file of PEM certificates. Convert a DER one with \`openssl x509 -inform der -in FILE\``;
   try {
-    new X509Certificate(readFileSync(file, "utf8"));
+    for (const [place, text] of (readFileSync(file, "utf8").match(CERTIFICATES) ?? [""]).entries()) {
+      if (text)
+        problem = `certificate ${place + 1} in ${file} is damaged. Copy it in again, on lines of its own`;
+      new X509Certificate(text);
+    }
   } catch (cause) {
-    const problem = `NODE_EXTRA_CA_CERTS: ${file} is not a readable file of PEM certificates`;
-    const fix = "Convert a DER one with `openssl x509 -inform der -in FILE`";
-    throw new Refusal("invalid", `A setting is not valid. ${problem}. ${fix}.`, { cause });
+    throw new Refusal("invalid", `A setting is not valid. NODE_EXTRA_CA_CERTS: ${problem}.`, { cause });
   }
 }
 

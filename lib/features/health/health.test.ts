@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { rootCertificates } from "node:tls";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { contentOf, enter, newFolder, onDatabase, storedRelease } from "@/e2e/releases/stored";
 import { servedUrl } from "@/lib/core/slurm/served-address";
@@ -28,6 +29,20 @@ test.each([
 ])("%s=%s is %s", async (name, value, expected) => {
   enter({ MILBENCH_HOME: newFolder() });
   vi.stubEnv(name, value);
+  expect(await finding("Settings")).toMatch(expected);
+});
+
+const [first, second] = rootCertificates;
+test.each([
+  ["notes and Windows's line ends", `# One\n${first}\n\uFEFF${second}\n`.replaceAll("\n", "\r\n"), /^ok/],
+  ["a line lost", `${first}\n${second.replace(/\n.*/, "")}\n`, /^failed.*certificate 2 in .* is damaged/],
+  ["its end lost", `${first}\n${second.slice(0, 300)}`, /^failed.*certificate 2 in/],
+  ["no line break between two", first + second, /^failed.*certificate 1 in/],
+])("a bundle of authorities with %s is judged as Node reads it", async (_, text, expected) => {
+  const file = path.join(newFolder(), "authorities.pem");
+  fs.writeFileSync(file, text);
+  enter({ MILBENCH_HOME: newFolder() });
+  vi.stubEnv("NODE_EXTRA_CA_CERTS", file);
   expect(await finding("Settings")).toMatch(expected);
 });
 
