@@ -5,6 +5,7 @@ import { files } from "@/db/schema/files";
 import { jobs } from "@/db/schema/jobs";
 import { userIdOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
+import { ROWS_A_PAGE } from "@/lib/core/listing";
 import { recordAudit } from "@/lib/platform/audit";
 import { freeBytes } from "@/lib/platform/disk";
 import { environment } from "@/lib/platform/environment";
@@ -18,7 +19,6 @@ import { readTotals } from "./totals";
 export { readTotals };
 export const loadReclaimJob = async () => (await import("./reclaim-job")).reclaimJob;
 
-const PAGE_ITEMS = 25;
 const RECLAIM = "reclaim-space";
 const isReclaiming = and(eq(jobs.kind, RECLAIM), isLiveJob);
 const byId = z.object({ id: z.uuid() });
@@ -28,7 +28,7 @@ const read = operation("storage:view")
   .input(z.object({ kind: itemKind.optional(), page: z.int().min(1).max(10_000).default(1) }).prefault({}))
   .output(storageUse)
   .handler(async ({ input: { kind, page }, context: { actor } }) => {
-    const end = page * PAGE_ITEMS;
+    const end = page * ROWS_A_PAGE;
     const found = await Promise.all(
       (kind ? [kind] : itemKind.options).map((kind) =>
         kind === "model" ? modelItems(actor) : largestItems(actor, kind, end + 1),
@@ -42,7 +42,7 @@ const read = operation("storage:view")
     return {
       totals: await readTotals(),
       freeBytes: await freeBytes(environment().MILBENCH_HOME),
-      items: items.slice(end - PAGE_ITEMS, end),
+      items: items.slice(end - ROWS_A_PAGE, end),
       more: items.length > end,
       reclaiming: job?.createdBy === userIdOf(actor) ? job.id : null,
     };

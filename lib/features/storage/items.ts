@@ -2,6 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { type Actor, can, userIdOf } from "@/lib/core/access/actor";
 import type { Permission } from "@/lib/core/access/permissions";
+import { hasDatasetRight } from "@/lib/features/datasets";
 import { mayFollow } from "@/lib/features/evaluations";
 import type { ItemKind, StoredItem } from "./schemas";
 
@@ -10,6 +11,10 @@ type Source = (may: (permission: Permission) => SQL, isOwn: (column: SQL) => SQL
 
 const rowBytes = (table: SQL, where: SQL) =>
   sql`(select coalesce(sum(pg_column_size(part.*)), 0) from ${table} as part where ${where})`;
+
+/** Large values are measured where they lie, whereas a whole row would be fetched. */
+const valueBytes = (column: SQL, table: SQL, where: SQL) =>
+  sql`(select coalesce(sum(pg_column_size(${column})), 0) from ${table} where ${where})`;
 
 const SAMPLE_ROWS = 1000;
 
@@ -29,6 +34,17 @@ const versionBytes = (where: SQL) =>
   sql`(select coalesce(round(sum(${sampledBytes(sql`facts.rows`, sql`dataset_rows`, sql`version_id = version.id and split = facts.name`, sql`position`)})), 0)
     from dataset_versions as version, json_to_recordset(${SPLITS}) as facts (name text, rows int) where ${where})`;
 
+/** Each of these is counted with what made it, and is deleted with that. */
+const MADE_DATASETS = sql`select dataset_id from dataset_versions join training_sets on version_id = dataset_versions.id
+  union select dataset_id from curations union select dataset_id from task_builds`;
+
+/** Joins a set of embeddings to the dataset whose readers may know of it. */
+const EMBEDDED = sql`embedding_sets join dataset_versions as embedded on embedded.id = embedding_sets.version_id
+  join datasets on datasets.id = embedded.dataset_id`;
+
+const OF_BUILD = sql`build_id = task_builds.id`;
+const OF_CHAT = sql`turn_id = any(array(select id from chat_turns where conversation_id = conversations.id))`;
+
 const SOURCES: Record<Exclude<ItemKind, "model">, Source> = {
   evaluation: (may, _, actor) => sql`
     select id, (select string_agg(distinct models.name, ', ') from runs join models on models.id = model_id
@@ -41,12 +57,34 @@ const SOURCES: Record<Exclude<ItemKind, "model">, Source> = {
       ${versionBytes(sql`dataset_id = datasets.id`)} as bytes,
       ${may("datasets:manage")} or (${isOwn(sql`owner_id`)} and not close_hold) as seen,
       ${may("datasets:manage")} as page, not ${may("datasets:manage")} and ${may("training:manage")} as deletable
-    from datasets where id not in (select dataset_id from dataset_versions
-      join training_sets on version_id = dataset_versions.id)`,
+    from datasets where not exists (select from (${MADE_DATASETS}) as made where dataset_id = datasets.id)`,
+  curation: (may, _, actor) => sql`
+    select curations.id, curations.name,
+      pg_column_size(curations.*) + ${versionBytes(sql`dataset_id = curations.dataset_id`)} as bytes,
+      ${may("datasets:manage")} and ${hasDatasetRight(actor, "questions")} as seen, true as page, false as deletable
+    from ${EMBEDDED} join curations on set_id = embedding_sets.id`,
+  embeddings: (may, _, actor) => sql`
+    select datasets.id, datasets.name || ', version ' || number || ', by ' || model as name,
+      ${valueBytes(sql`vectors`, sql`embedding_blocks`, sql`set_id = embedding_sets.id`)} +
+        ${valueBytes(sql`cells`, sql`topic_analyses`, sql`set_id = embedding_sets.id`)} as bytes,
+      ${may("datasets:manage")} and ${hasDatasetRight(actor, "questions")} as seen, true as page, false as deletable
+    from ${EMBEDDED}`,
+  "task-build": (may) => sql`
+    select id, name, pg_column_size(task_builds.*) + ${versionBytes(sql`dataset_id = task_builds.dataset_id`)} +
+        ${rowBytes(sql`build_briefs`, OF_BUILD)} + ${rowBytes(sql`exam_drafts`, OF_BUILD)} +
+        ${rowBytes(sql`build_documents`, OF_BUILD)} as bytes,
+      ${may("tasks:manage")} as seen, true as page, false as deletable
+    from task_builds`,
   "training-set": (may) => sql`
     select id, name, ${versionBytes(sql`version.id = training_sets.version_id`)} as bytes,
       ${may("training:manage")} as seen, true as page, false as deletable
     from training_sets`,
+  "training-job": (may) => sql`
+    select id, name, pg_column_size(training_jobs.*) +
+        ${valueBytes(sql`text`, sql`training_logs`, sql`job_id = training_jobs.id`)} +
+        ${rowBytes(sql`training_points`, sql`job_id = training_jobs.id`)} as bytes,
+      ${may("training:manage")} as seen, true as page, false as deletable
+    from training_jobs`,
   corpus: (may) => sql`
     select id, name, ${rowBytes(sql`corpus_chunks`, sql`corpus_id = corpora.id`)} +
         (select coalesce(sum(size + coalesce(length(blocks), 0)), 0) from corpus_documents
@@ -60,11 +98,12 @@ const SOURCES: Record<Exclude<ItemKind, "model">, Source> = {
   // A chat about a dataset's question is named by it, and the right to that may have been withdrawn.
   chat: (may, isOwn) => sql`
     select id, case when dataset_id is null then title else 'About a question' end as name,
-      ${rowBytes(sql`chat_replies`, sql`turn_id = any(array(select id from chat_turns where conversation_id = conversations.id))`)} as bytes,
+      ${rowBytes(sql`chat_turns`, sql`conversation_id = conversations.id`)} + ${rowBytes(sql`chat_replies`, OF_CHAT)} +
+        ${valueBytes(sql`pair`, sql`preference_pairs`, sql`rejected_id = any(array(select id from chat_replies where ${OF_CHAT}))`)} as bytes,
       ${may("chat:use")} and ${isOwn(sql`owner_id`)} as seen, true as page, false as deletable
     from conversations`,
   upload: (_, isOwn) => sql`
-    select id, name, (select coalesce(sum(pg_column_size(data)), 0) from file_chunks where file_id = files.id) as bytes,
+    select id, name, ${valueBytes(sql`data`, sql`file_chunks`, sql`file_id = files.id`)} as bytes,
       ${isOwn(sql`owner_id`)} as seen, false as page, true as deletable
     from files where not kept`,
 };

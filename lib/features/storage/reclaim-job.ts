@@ -1,10 +1,10 @@
 import { sql } from "drizzle-orm";
 import { connection, db } from "@/db/client";
+import { sum } from "@/lib/core/collections";
 import { Refusal } from "@/lib/core/errors";
 import { deleteUnusedPrompts } from "@/lib/features/evaluations";
 import { deleteAbandonedFiles } from "@/lib/platform/file-store";
-import type { StepContext } from "@/lib/platform/jobs/job-kind";
-import { inOneStep } from "@/lib/platform/jobs/job-kind";
+import { inOneStep, type StepContext } from "@/lib/platform/jobs/job-kind";
 import { tableSizes } from "./totals";
 
 const WORTH_REWRITING = 256 * 1024;
@@ -22,7 +22,7 @@ async function rewriteTables({ report, signal }: StepContext): Promise<void> {
   const tables = (await tableSizes()).filter(
     ({ schema, bytes }) => schema === "public" && bytes >= WORTH_REWRITING,
   );
-  const total = tables.reduce((sum, { bytes }) => sum + bytes, 0);
+  const total = sum(tables.map(({ bytes }) => bytes));
   const busy: string[] = [];
   let done = 0;
   const session = await connection().pool.reserve();

@@ -3,7 +3,11 @@ import { z } from "zod";
 export const ITEM_KINDS = {
   evaluation: "Evaluation",
   dataset: "Dataset",
+  curation: "Curation",
+  embeddings: "Embeddings",
+  "task-build": "Task build",
   "training-set": "Training set",
+  "training-job": "Training job",
   corpus: "Corpus",
   synthesis: "Synthetic Q&A",
   chat: "Chat",
@@ -16,7 +20,10 @@ export type ItemKind = z.infer<typeof itemKind>;
 
 export const storedItem = z.object({
   kind: itemKind,
-  id: z.string().nullable().describe("Null, like the name, for what the caller may not see"),
+  id: z
+    .string()
+    .nullable()
+    .describe("Null, like the name, for what the caller may not see. Embeddings have their dataset's"),
   name: z.string().nullable(),
   bytes: z.number().describe("Its content, without indexes"),
   hasPage: z.boolean().describe("Whether the caller may open its page, where it is deleted"),

@@ -1,11 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { connection } from "@/db/client";
 import { contentOf, open, storedRelease } from "@/e2e/releases/stored";
+import { startEmbeddingServer } from "@/e2e/servers/embedding-server";
+import { addCorpus } from "@/e2e/support/corpus";
 import { apiAs, attend, operator } from "@/e2e/support/evaluating";
+import { jsonLines } from "@/e2e/support/exam";
 import { examCsv, importFiles } from "@/e2e/support/importing";
 import { addUser } from "@/e2e/support/installation";
+import { manual } from "@/e2e/support/manual";
+import { topicalExam } from "@/e2e/support/topical-exam";
 
 async function filled() {
   const release = await storedRelease("0.1.0");
@@ -40,6 +45,49 @@ test("each viewer is told every size, and only the names that they may see", asy
   const grown = (await maker.storage.read({})).totals;
   expect(grown).toContainEqual({ kind: "Table later_feature", bytes: expect.any(Number) });
   expect(grown).toHaveLength(totals.length + 1);
+});
+
+test("curations, embeddings, task builds and training jobs are itemised, each byte once", async () => {
+  const { maker } = await filled();
+  const server = await startEmbeddingServer();
+  onTestFinished(server.close);
+  const { id: serverId } = await operator.servers.add({ url: server.url });
+  await operator.servers.clear({ id: serverId });
+  await importFiles(maker, { "rows.jsonl": jsonLines(topicalExam(200)) }, { name: "source" });
+  const curation = { dataset: "source", name: "curated", text: ["question"], size: 100, maxTopics: 4 };
+  await attend((await maker.curation.start({ ...curation, embeddings: { serverId, model: "words" } })).id);
+  const corpus = await addCorpus([manual(60)]);
+  const build = { corpus: corpus.id, name: "built", forms: ["mr"], size: 12, documents: "all" };
+  const [built] = await maker.taskBuilds.start(build);
+  await attend(built.id);
+  const cluster = await maker.clusters.add({ name: "hpc", access: "none", workFolder: "/scratch" });
+  const [set] = await maker.trainingSets.list();
+  const stages = [{ kind: "chat", data: { type: "set", id: set.id } }];
+  const recipe = { base: { type: "path", path: "/models/base" }, stages };
+  const { id } = await maker.training.start({ name: "tuned", clusterId: cluster.id, recipe });
+
+  const sizeOf = async (kind) => (await itemsOf(maker, kind))[0].bytes;
+  const bare = await sizeOf("training-job");
+  const { pool } = connection();
+  await pool`insert into training_logs select ${id}, n, repeat('x', 996) from generate_series(1, 100) as n`;
+  await pool`insert into training_points select ${id}, 0, 'loss', n, 1 from generate_series(1, 100) as n`;
+  expect((await sizeOf("training-job")) - bare).toBeCloseTo(100 * (1000 + 64), -2);
+  const [{ vectors }] = await pool`select sum(pg_column_size(vectors))::int as vectors from embedding_blocks`;
+  expect((await sizeOf("embeddings")) - vectors).toBe(2 * 200 + 4);
+  const datasets = new Map((await itemsOf(maker, "dataset")).map(({ name, bytes }) => [name, bytes]));
+  expect([datasets.has("curated"), datasets.has(built.name)]).toEqual([false, false]);
+  expect((await sizeOf("curation")) / datasets.get("source")).toBeCloseTo(0.6, 0.5);
+  expect(await sizeOf("task-build")).toBeGreaterThan(12 * 200);
+
+  const namesFor = (api) =>
+    Promise.all(
+      ["curation", "embeddings", "task-build", "training-job"].map(
+        async (kind) => (await itemsOf(api, kind))[0].name,
+      ),
+    );
+  expect(await namesFor(maker)).toEqual(["curated", "source, version 1, by words", built.name, "tuned"]);
+  expect(await namesFor(await as("evaluator"))).toEqual([null, null, built.name, null]);
+  expect(await namesFor(await as("trainer"))).toEqual([null, null, null, "tuned"]);
 });
 
 test("others cannot delete a user's things, nor anyone what is still needed", async () => {

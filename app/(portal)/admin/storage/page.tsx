@@ -5,6 +5,7 @@ import { Pager } from "@/components/ui/pager";
 import { PlainTable } from "@/components/ui/plain-table";
 import { can } from "@/lib/core/access/actor";
 import { formatBytes } from "@/lib/core/bytes";
+import { sum } from "@/lib/core/collections";
 import { ITEM_KINDS, itemKind } from "@/lib/features/storage/schemas";
 import { api, currentUser } from "@/lib/web/api";
 import { LargestItems } from "./_components/largest-items";
@@ -23,7 +24,7 @@ export default async function StoragePage({ searchParams }: StoragePageProps) {
   const kind = itemKind.safeParse(asked.kind).data;
   const page = Math.max(1, Number.parseInt(asked.page ?? "", 10) || 1);
   const { totals, freeBytes, items, more, reclaiming } = await api.storage.read({ kind, page });
-  const used = totals.reduce((sum, { bytes }) => sum + bytes, 0);
+  const used = sum(totals.map(({ bytes }) => bytes));
   const rows = totals.map(({ kind, bytes }) => ({
     key: kind,
     cells: [
@@ -48,7 +49,11 @@ export default async function StoragePage({ searchParams }: StoragePageProps) {
           {can(await currentUser(), "settings:manage") && <ReclaimCard running={reclaiming} />}
         </div>
         <div className="min-w-0 space-y-4">
-          <Card title="The largest first" description="What has a page of its own is deleted there." flush>
+          <Card
+            title="The largest first"
+            description="What has a page of its own is deleted there, and embeddings go with their dataset."
+            flush
+          >
             <nav aria-label="Kinds" className="flex flex-wrap gap-2 border-b px-5 py-3">
               {[undefined, ...itemKind.options].map((choice) => (
                 <ButtonLink

@@ -7,7 +7,11 @@ import { DeleteItem } from "./delete-item";
 const PAGES: Partial<Record<ItemKind, string>> = {
   evaluation: "/evaluations",
   dataset: "/datasets",
+  curation: "/curation",
+  embeddings: "/datasets",
+  "task-build": "/task-builds",
   "training-set": "/admin/training-sets",
+  "training-job": "/admin/training",
   corpus: "/admin/corpora",
   synthesis: "/admin/synthesis",
   chat: "/chat",
@@ -28,7 +32,7 @@ export function LargestItems({ items }: { items: StoredItem[] }) {
   const rows = items.map((item, place) => {
     const { kind, id, name, bytes, deletable } = item;
     return {
-      key: id ?? String(place),
+      key: `${id} ${place}`,
       cells: [
         <Name key="name" {...item} />,
         ITEM_KINDS[kind],
