@@ -48,6 +48,19 @@ export const buildSet = operation("training:manage")
     });
   });
 
+export const cancelBuild = operation("training:manage")
+  .route({ method: "POST", path: "/training-sets/{id}/cancel", summary: "Stop building a training set" })
+  .input(bySet)
+  .output(z.object({ cancelled: z.boolean() }))
+  .handler(async ({ input, context: { actor } }) => {
+    const { id, name } = (await findSet(input.id)).set;
+    return db().transaction(async (tx) => {
+      const cancelled = await cancelJob(tx, id);
+      if (cancelled) await recordAudit(tx, actor, { action: "training-set.cancel", object: { id, name } });
+      return { cancelled };
+    });
+  });
+
 export const deleteSet = operation("training:manage")
   .route({
     method: "DELETE",

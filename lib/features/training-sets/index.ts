@@ -1,5 +1,5 @@
 import { uploadOperation } from "@/lib/features/files";
-import { buildSet, deleteSet } from "./change-sets";
+import { buildSet, cancelBuild, deleteSet } from "./change-sets";
 import { cleanSet } from "./clean-set";
 import { exportSet } from "./export-set";
 import { importData } from "./import-data";
@@ -19,6 +19,7 @@ export const operations = {
   watch: watchSet,
   rows: listRows,
   build: buildSet,
+  cancel: cancelBuild,
   clean: cleanSet,
   delete: deleteSet,
   export: exportSet,

@@ -3,7 +3,7 @@ import { db } from "@/db/client";
 import { storable } from "@/db/rows";
 import { corpusDocuments } from "@/db/schema/corpus";
 import { OPERATOR } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import { isLive } from "@/lib/core/jobs/progress";
 import { counted } from "@/lib/core/text/numbers";
 import type { Example, ExampleKind, Origin } from "@/lib/core/training-data/example";
@@ -28,7 +28,7 @@ export interface OpenedSource {
   note?(): string | undefined;
 }
 
-const unfit = (message: string) => new Refusal("invalid", message, { details: { field: "sources" } });
+const unfit = (message: string) => invalidField("sources", message);
 
 /** Leaves out the rows of documents that are reserved for evaluation. */
 function withoutReserved(corpusId: string, source: OpenedSource): OpenedSource {

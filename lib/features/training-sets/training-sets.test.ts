@@ -197,3 +197,18 @@ test("a set's rows go only when the set does", async () => {
   expect(await stored()).toBeUndefined();
   await expect(trainer.trainingSets.get({ id: set.id })).rejects.toThrow(/no training set/);
 });
+
+test("another trainer cancels a build, which stores nothing and frees its name", async () => {
+  const sources = [await imported(ordinary(2))];
+  const name = newName();
+  const { id } = await trainer.trainingSets.build({ name, sources });
+  const colleague = apiAs(await addUser("trainer"));
+  expect(await colleague.trainingSets.cancel({ id: name })).toEqual({ cancelled: true });
+  await attend(id);
+  expect(await trainer.trainingSets.get({ id })).toMatchObject({
+    report: null,
+    progress: { status: "cancelled" },
+  });
+  expect((await build(sources, { name })).report.train).toBe(2);
+  expect(await colleague.trainingSets.cancel({ id: name })).toEqual({ cancelled: false });
+});

@@ -59,7 +59,6 @@ export default async function TrainingSetsPage({ searchParams }: ListPageProps) 
         }
       >
         <Card flush>
-          {" "}
           <PlainTable
             text
             label="Training sets"

@@ -3,7 +3,7 @@
 import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { SETS } from "@/app/(portal)/admin/training-sets/_components/links";
-import { deleteSet } from "@/app/(portal)/admin/training-sets/actions";
+import { cancelBuild, deleteSet } from "@/app/(portal)/admin/training-sets/actions";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { LiveJobProgress } from "@/components/ui/job-progress";
@@ -12,7 +12,11 @@ export function BuildProgress({ id }: { id: string }) {
   const router = useRouter();
   return (
     <Card>
-      <LiveJobProgress url={`/api/v1/training-sets/${id}/events`} onEnd={() => router.refresh()} />
+      <LiveJobProgress
+        url={`/api/v1/training-sets/${id}/events`}
+        onEnd={() => router.refresh()}
+        cancel={() => cancelBuild({ id })}
+      />
     </Card>
   );
 }
