@@ -95,7 +95,6 @@ export default async function BuildsPage({ searchParams }: ListPageProps) {
         }
       >
         <Card flush>
-          {" "}
           <PlainTable
             text
             label="Built tasks"

@@ -4,6 +4,7 @@ import { needsModel, pairId } from "@/lib/core/synthesis/categories";
 import { createConverter } from "@/lib/core/synthesis/convert-chunk";
 import { explainStop, extendStreak, isHopeless } from "@/lib/core/synthesis/early-stop";
 import { createQuota } from "@/lib/core/synthesis/quota";
+import { reservedDocuments } from "@/lib/features/corpus";
 import { createBatchWriter } from "@/lib/platform/jobs/batch-writer";
 import type { StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
 import { concurrencyOf, type Team } from "./authors";
@@ -50,7 +51,8 @@ export async function advanceSynthesis(
   const size = recipe.dropWholeChunk ? recipe.categories.length : 1;
   let { streak } = found;
   let wasPaused = context.job.message !== null;
-  const turn = await watchTurn(found, team);
+  const reserved = await reservedDocuments(found.corpusId);
+  const turn = await watchTurn(found.corpusId);
   let counted = { ...usage };
   const writer = createBatchWriter<Outcome>(async (batch, seconds) => {
     const upTo = { ...usage, seconds: counted.seconds + seconds / (context.part?.count ?? 1) };
@@ -86,9 +88,9 @@ export async function advanceSynthesis(
   }
 
   const isMet = () => !quota.hasRoomFor(size);
-  const stop = () => context.signal.aborted || turn.isOver() || isMet() || isHopeless(streak);
+  const stop = () => context.signal.aborted || team.isOver() || isMet() || isHopeless(streak);
   const ending = await askInLanes(
-    pendingWork(found, turn.isUsable, context.part),
+    pendingWork(found, (chunk) => turn.isUsable(chunk) && !reserved.has(chunk.documentId), context.part),
     [{ concurrency: concurrencyOf(team), cachePerSlot: false, ask }],
     stop,
   )

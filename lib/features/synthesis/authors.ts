@@ -6,6 +6,7 @@ import {
   type ModelTurn,
   noteWeights,
   openReplicas,
+  queueResource,
   readModel,
   requireClearance,
   withModelTurn,
@@ -50,11 +51,21 @@ export const concurrencyOf = (team: Team) => ({
   overloaded() {},
 });
 
-/** For a job's plan. */
-export async function freezeModel(model: FrozenModel, context: StepContext): Promise<FrozenModel> {
-  if (model.weights) return model;
+async function freeze(model: FrozenModel | null, context: StepContext): Promise<FrozenModel | null> {
+  if (!model || model.weights) return model;
   const noted = await noteWeights(await readModel(model.id), context).catch(hidingServers(model));
   return { ...model, weights: { profile: noted.profile, identities: noted.identities } };
+}
+
+/** For a job's plan: both models with their weights noted, and the resource on which its batch takes turns. */
+export async function freezeAuthors(
+  cast: Record<"generator" | "judge", FrozenModel | null>,
+  context: StepContext,
+) {
+  const generator = await freeze(cast.generator, context);
+  const judge = cast.judge?.id === generator?.id ? generator : await freeze(cast.judge, context);
+  const resource = generator ? await queueResource(await readModel(generator.id)) : undefined;
+  return { generator, judge, resource };
 }
 
 const otherWeights = ({ name }: FrozenModel) =>

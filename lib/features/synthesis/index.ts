@@ -3,9 +3,9 @@ import { get, list, sources, watch } from "./read-syntheses";
 import { exportPairs, listPairs, reviewPair } from "./review-pairs";
 import { start, startTrial } from "./start-synthesis";
 
-export { type AcceptedPair, readAcceptedPairs } from "./accepted-pairs";
+export { readAcceptedPairs } from "./accepted-pairs";
 export type { Team } from "./authors";
-export { findSynthesis, type Synthesis } from "./find-synthesis";
+export { findSynthesis } from "./find-synthesis";
 export { originOf } from "./source";
 export { modelFor } from "./start-synthesis";
 

@@ -1,10 +1,9 @@
 import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
 import { syntheses } from "@/db/schema/synthesis";
-import { queueResource, readModel } from "@/lib/features/models";
 import type { JobKind } from "@/lib/platform/jobs/job-kind";
 import { advanceSynthesis } from "./advance-synthesis";
-import { freezeModel, type Team, withAuthors } from "./authors";
+import { freezeAuthors, type Team, withAuthors } from "./authors";
 import { readSynthesis } from "./find-synthesis";
 import { readOrder } from "./pending-work";
 import { PAIRS_BATCH, targetOf } from "./store-pairs";
@@ -17,15 +16,10 @@ const NOBODY: Team = { generator: noModel, judge: noModel, capacity: () => 1, is
 export const synthesisJob: JobKind = {
   async plan(context) {
     const found = await readSynthesis(context.job.id);
-    const generator = found.generator && (await freezeModel(found.generator, context));
-    const judge =
-      found.judge?.id === generator?.id
-        ? generator
-        : found.judge && (await freezeModel(found.judge, context));
+    const { generator, judge, resource } = await freezeAuthors(found, context);
     await db().update(syntheses).set({ generator, judge }).where(eq(syntheses.id, found.id));
     const possible = (await readOrder(found.id)).length * found.recipe.categories.length;
     const total = Math.min(possible, targetOf(found) ?? possible);
-    const resource = generator ? await queueResource(await readModel(generator.id)) : undefined;
     return {
       batches: [{ key: PAIRS_BATCH, resource }],
       stage: { stage: "Writing pairs", unit: "pairs", total },

@@ -176,3 +176,16 @@ test("after the process is killed, nothing stored is lost or asked again", async
   const askedAgain = new Set(sent().slice(askedBefore).map(passageIn));
   expect(before.filter(({ answer }) => askedAgain.has(answer))).toEqual([]);
 });
+
+test("a document that is reserved before the job's next turn is not sent", async () => {
+  const { corpus, finish, sent } = await begin([rules(2), rules(2, "examiner")]);
+  await operator.corpora.reserve({ id: corpus.id, documents: [corpus.documentIds[1]] });
+  expect((await finish()).accepted).toBe(2);
+  expect(sent().join()).not.toContain("examiner");
+});
+
+test("an export's name carries the site's marking", async () => {
+  const { name } = await (await begin([rules(1)])).finish();
+  await operator.settings.saveMarkings({ ...(await operator.settings.get()).markings, banner: "CUI" });
+  expect((await operator.synthesis.export({ id: name })).file.name).toBe(`(CUI) ${name}.jsonl`);
+});

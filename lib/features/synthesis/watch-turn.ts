@@ -3,13 +3,11 @@ import { db } from "@/db/client";
 import { corpusDocuments } from "@/db/schema/corpus";
 import { type Chunk, usableDocument } from "@/lib/features/corpus";
 import { repeat } from "@/lib/platform/repeat";
-import type { Team } from "./authors";
-import type { Synthesis } from "./find-synthesis";
 
 const LOOK_EVERY_MS = 500;
 
 /** Keeps up, during a turn, with documents that are held back. */
-export async function watchTurn({ corpusId }: Pick<Synthesis, "corpusId">, { isOver }: Team) {
+export async function watchTurn(corpusId: string) {
   let usable = new Set<number>();
   async function look() {
     const documents = await db()
@@ -22,7 +20,6 @@ export async function watchTurn({ corpusId }: Pick<Synthesis, "corpusId">, { isO
   await look();
   return {
     isUsable: (chunk: Pick<Chunk, "documentId">) => usable.has(chunk.documentId),
-    isOver,
     // If the database is away, the next write says so.
     close: repeat(LOOK_EVERY_MS, look),
   };

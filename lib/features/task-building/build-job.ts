@@ -10,7 +10,6 @@ import { maskTerms } from "@/lib/core/task-building/masked-terms";
 import { pairSentences } from "@/lib/core/task-building/next-sentences";
 import { readParagraphs } from "@/lib/core/task-building/prose";
 import { countWords } from "@/lib/core/task-building/words";
-import { queueResource, readModel } from "@/lib/features/models";
 import { loadAuthors } from "@/lib/features/synthesis";
 import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
 import { ofBuild, quotasFor, showProgress } from "./briefs";
@@ -65,10 +64,8 @@ async function planWriting(build: Build, form: Brief["form"], context: StepConte
   const briefs = planBriefs(form, paragraphs, BRIEFS * build.size, random);
   const quotas = quotasFor(build, build.size);
   if (briefs.length < quotas.length) throw tooLittleProse(build);
-  const { freezeModel } = await loadAuthors();
-  const generator = build.generator && (await freezeModel(build.generator, context));
-  const judge =
-    build.judge?.id === generator?.id ? generator : build.judge && (await freezeModel(build.judge, context));
+  const { freezeAuthors } = await loadAuthors();
+  const { generator, judge, resource } = await freezeAuthors(build, context);
   const rows = briefs.map((brief, position) => ({
     buildId: build.id,
     position,
@@ -80,7 +77,6 @@ async function planWriting(build: Build, form: Brief["form"], context: StepConte
     await tx.delete(buildBriefs).where(ofBuild(build.id));
     await insertAll(tx, buildBriefs, rows);
   });
-  const resource = generator ? await queueResource(await readModel(generator.id)) : undefined;
   return {
     batches: [{ key: "write", resource }],
     stage: { stage: "Writing questions", unit: "questions" },

@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { column } from "@/db/rows";
 import { corpusChunks } from "@/db/schema/corpus";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import type { Passage } from "@/lib/core/task-building/forms";
 import { type Chunk, chunksById, readReserving } from "@/lib/features/corpus";
 import { citation } from "@/lib/features/corpus/schemas";
@@ -27,7 +27,7 @@ export async function chooseDocuments({ corpusId, corpusName, reservedOnly }: Ch
           "has no document that is reserved for evaluation. Reserve some first, or build from all.",
         ]
       : ["corpus", "has no ready document. A trainer can add some."];
-  throw new Refusal("invalid", `${corpusName} ${message}`, { details: { field } });
+  throw invalidField(field, `${corpusName} ${message}`);
 }
 
 function passageOf(chunk: Chunk): Passage {

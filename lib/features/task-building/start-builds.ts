@@ -4,7 +4,7 @@ import { db } from "@/db/client";
 import { datasets } from "@/db/schema/datasets";
 import { taskBuilds } from "@/db/schema/task-building";
 import { nameOf, requirePermission } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { FORM_NAMES, FORMS } from "@/lib/core/task-building/forms";
 import { findCorpus } from "@/lib/features/corpus";
 import { readModel, requireClearance } from "@/lib/features/models";
@@ -24,10 +24,8 @@ const nameTaken = (holder: string, name: string) =>
 async function castFor({ forms, generator, judge, clearedUrls }: BuildRequest) {
   const written = forms.find((form) => FORMS[form].needsModel);
   if (!written) return undefined;
-  if (!generator) {
-    const message = `Choose a model to write the form "${FORMS[written].label}".`;
-    throw new Refusal("invalid", message, { details: { field: "generator" } });
-  }
+  if (!generator)
+    throw invalidField("generator", `Choose a model to write the form "${FORMS[written].label}".`);
   const cast = {
     generator: await modelFor("generator", generator),
     judge: await modelFor("judge", judge || generator),

@@ -65,7 +65,7 @@ export async function writeQuestions(
   }));
   let wasPaused = context.job.message !== null;
   const { watchTurn, concurrencyOf } = await loadAuthors();
-  const turn = await watchTurn(build, team);
+  const turn = await watchTurn(build.corpusId);
   const writer = createBatchWriter<StoredBrief>((batch) => storeOutcomes(build, batch));
 
   async function ask(stored: StoredBrief): Promise<boolean> {
@@ -93,7 +93,7 @@ export async function writeQuestions(
   const ending = await askInLanes<StoredBrief & Waiting>(
     waitingBriefs(build.id),
     [{ concurrency: concurrencyOf(team), cachePerSlot: false, ask }],
-    () => context.signal.aborted || turn.isOver() || isMet() || isLost(),
+    () => context.signal.aborted || team.isOver() || isMet() || isLost(),
   )
     .finally(turn.close)
     .finally(writer.close);

@@ -48,7 +48,6 @@ export default async function SynthesesPage({ searchParams }: ListPageProps) {
         }
       >
         <Card flush>
-          {" "}
           <PlainTable
             text
             label="Sets of pairs"
