@@ -113,6 +113,7 @@ test("the command line starts a job, which the pages overlay on the first and de
     stdout: expect.stringMatching(/State +Failed/),
     stderr: expect.stringContaining("NaN"),
   });
+  expect((await portal.run(["train", "show", "hasty", "--wait"])).stderr).toMatch(/^The loss became NaN/);
 
   await portal.signInAs(page, "trainer");
   await link(page, "Fine-tuning").first().click();
@@ -141,12 +142,13 @@ test("a job that is submitted by hand offers its bundle, and refuses another fil
     folder: "/models/base",
     stages: [{ Data: "items" }],
   };
-  await submitJob(page, job, "Download bundle");
   const [bundle] = await Promise.all([
-    page.waitForEvent("download"),
-    link(page, "Download the bundle").click(),
+    page.waitForEvent("download", SLOW),
+    submitJob(page, job, "Download bundle"),
   ]);
   expect(bundle.suggestedFilename()).toBe("training-carried.zip");
+  await expect(link(page, "Download the bundle")).toBeVisible();
+  expect(new URL(page.url()).search).toBe("");
   await page.getByLabel("Results file").setInputFiles(await bundle.path());
   await button(page, "Upload the results").click();
   await expect(page.getByLabel("Results file")).toHaveAccessibleDescription(/not a whole results.txt/);

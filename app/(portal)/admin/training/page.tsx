@@ -83,7 +83,7 @@ export default async function TrainingPage({ searchParams }: ListPageProps) {
         <Button type="submit" form="overlay" variant="secondary" icon={<ChartSpline />}>
           Overlay the ticked jobs
         </Button>
-      </List>{" "}
+      </List>
     </>
   );
 }

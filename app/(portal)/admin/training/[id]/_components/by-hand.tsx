@@ -2,6 +2,8 @@
 
 import { Download } from "lucide-react";
 import { useRouter } from "next/navigation";
+import { useEffect } from "react";
+import { START_DOWNLOAD } from "@/app/(portal)/admin/training/_components/links";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { TextField } from "@/components/ui/field";
@@ -10,6 +12,14 @@ import { UNREACHABLE } from "@/components/ui/use-action";
 
 export function ByHand({ id }: { id: string }) {
   const router = useRouter();
+  const bundle = `/api/v1/training/${id}/bundle`;
+  // The form cannot download it: there is no bundle until the job's data has passed the gate.
+  useEffect(() => {
+    if (location.search !== START_DOWNLOAD) return;
+    history.replaceState(null, "", location.pathname);
+    Object.assign(document.createElement("a"), { href: bundle, download: "" }).click();
+  }, [bundle]);
+
   async function upload(form: FormData) {
     const response = await fetch(`/api/v1/training/${id}/results`, {
       method: "POST",
@@ -23,7 +33,7 @@ export function ByHand({ id }: { id: string }) {
     <Card title="Submit it by hand">
       <ol className="list-decimal space-y-4 pl-5">
         <li>
-          <ButtonLink download href={`/api/v1/training/${id}/bundle`} variant="secondary" icon={<Download />}>
+          <ButtonLink download href={bundle} variant="secondary" icon={<Download />}>
             Download the bundle
           </ButtonLink>
         </li>

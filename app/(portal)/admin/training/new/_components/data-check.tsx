@@ -1,6 +1,7 @@
 "use client";
 
 import { useState } from "react";
+import { OwnJob } from "@/app/(portal)/_components/own-job";
 import { checkData, cleanSet } from "@/app/(portal)/admin/training/new/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
@@ -43,8 +44,8 @@ export function DataCheck({ data, sequenceLength, round, onCleaned }: DataCheckP
   if (check.state === "checking") {
     return (
       <div className="space-y-2">
-        <LiveJobProgress
-          url={`/api/v1/jobs/${check.jobId}/events`}
+        <OwnJob
+          id={check.jobId}
           onEnd={({ status }) => (status === "completed" ? askAgain() : setFailed(true))}
         />
         {failed && (

@@ -3,6 +3,7 @@
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { START_DOWNLOAD, TRAINING } from "@/app/(portal)/admin/training/_components/links";
 import { listData, previewJob, startJob } from "@/app/(portal)/admin/training/new/actions";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -86,8 +87,10 @@ export function RecipeForm({ choices, earlier, firstData }: RecipeFormProps) {
   }
 
   async function submit(form: FormData) {
-    const result = await startJob({ ...requestOf(draft), byHand: form.has("byHand") });
+    const byHand = form.has("byHand");
+    const result = await startJob({ ...requestOf(draft), byHand });
     if (result.error) setRefused({ times: refused.times + 1, recipe: JSON.stringify(request.recipe) });
+    else router.push(`${TRAINING}/${result.data.id}${byHand ? START_DOWNLOAD : ""}`);
     return result;
   }
 
@@ -96,12 +99,7 @@ export function RecipeForm({ choices, earlier, firstData }: RecipeFormProps) {
     String(details.field).startsWith("recipe.") && refused.recipe !== JSON.stringify(request.recipe);
 
   return (
-    <Form
-      className="space-y-6"
-      renderError={isOutdated}
-      action={submit}
-      onSuccess={({ id }) => router.push(`/admin/training/${id}`)}
-    >
+    <Form className="space-y-6" renderError={isOutdated} action={submit}>
       <Card title="Job">
         <div className="grid gap-4 sm:grid-cols-3">
           <SelectField
