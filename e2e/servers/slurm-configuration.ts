@@ -42,6 +42,7 @@ PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 NodeName=n1 NodeHostname=${HOST_NAME} NodeAddr=127.0.0.1 CPUs=${cpus} RealMemory=64000 Gres=gpu:a100:4
 PartitionName=gpu Nodes=n1 Default=YES MaxTime=60 State=UP
+PartitionName=wide Nodes=n1 MinNodes=2 State=UP
 PartitionName=urgent Nodes=n1 PriorityTier=10 MaxTime=60 State=UP
 `,
     "gres.conf": `NodeName=n1 Name=gpu Type=a100 File=${folder}/gpu[0-3]\n`,

@@ -78,14 +78,34 @@ export function jobCases() {
     expect(await job.lossSteps()).toEqual(EVERY_STEP);
   });
 
-  test("a job that Slurm will never start says why, and can be deleted with its folder", async () => {
-    const job = await site.start("too-long", "", { resources: { minutes: 90 } });
-    const { progress, folder } = await job.until(({ slurm }) => slurm?.reason === "PartitionTimeLimit");
-    await job.until(({ progress }) => progress.stage.includes("will never start"));
-    expect(progress.status).toBe("queued");
+  test("a job and its servers that are too long for their partition are cut to its limit, and finish", async () => {
+    const generous = await site.register("Generous", { maxServingHours: 8 });
+    const job = await site.start("too-long", "hold=1", {
+      clusterId: generous.id,
+      resources: { minutes: 90 },
+    });
+    const { slurm } = await job.atStep(1);
+    expect(Date.parse(slurm.endsAt) - Date.parse(slurm.startedAt)).toBe(3_600_000);
     await expect(site.api.training.delete({ id: job.id })).rejects.toThrow("Cancel the job first");
-    await site.api.training.cancel({ id: job.id });
-    await job.reaches("cancelled");
+    job.steer("");
+    expect(await job.reaches("finished")).toMatchObject({ problems: [], model: { name: "too-long" } });
+    const { servings } = await site.api.serving.list({ search: "too-long" });
+    expect(servings.map(({ minutes }) => minutes)).toEqual([60, 60]);
+  });
+
+  test("a job or server that Slurm will never start ends with the cause, and leaves the queue", async () => {
+    const wide = await site.register("Wide", { partition: "wide" });
+    const job = await site.start("too-narrow", "", { clusterId: wide.id });
+    const { failure, progress, folder, base } = await job.reaches("failed");
+    expect(failure.cause).toMatch(/never start.*its partition/);
+    expect(progress.stage).toBe("Failed");
+    expect(await site.slurmStates(job.id)).toEqual(["CANCELLED"]);
+
+    const { id } = await site.api.serving.start({ clusterId: wide.id, weights: base });
+    await eventually(async () => expect((await site.api.serving.get({ id })).status).toBe("failed"));
+    expect((await site.api.serving.get({ id })).message).toContain(failure.cause);
+    expect(await site.slurmStates(id)).toEqual(["CANCELLED"]);
+
     await site.api.training.delete({ id: job.id, files: true });
     expect(fs.existsSync(folder)).toBe(false);
     await expect(job.read()).rejects.toThrow("no training job");
@@ -96,8 +116,9 @@ export function jobCases() {
     await trainingSet("camp", jsonLines(rows));
     await importFiles(operator, { "exam.csv": csv });
     const job = await site.start("tainted", "", { stages: [{ data: { type: "set", id: "camp" } }] });
-    const { progress, folder } = await job.reaches("failed");
-    expect(progress.message).toContain("40 rows");
+    const { progress, folder, mayResume } = await job.reaches("failed");
+    expect([progress.message, mayResume]).toEqual([expect.stringContaining("40 rows"), false]);
+    await expect(site.api.training.resume({ id: job.id })).rejects.toThrow("Start again with changes");
     expect(fs.existsSync(folder)).toBe(false);
   });
 

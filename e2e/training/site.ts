@@ -35,15 +35,15 @@ export async function addCluster(clusterName) {
   const slurm = await startSlurmCluster({ cpus: 64 });
   clusters.push(slurm);
   installStandIn(slurm);
-  const cluster = await registerTestCluster(operator, slurm, {
-    name: clusterName,
-    pollSeconds: 1,
-    maxHours: 2,
-  });
+  const register = (name, settings) =>
+    registerTestCluster(operator, slurm, { name, pollSeconds: 1, maxHours: 2, ...settings });
+  const cluster = await register(clusterName);
   const place = {
     slurm,
     cluster,
     api: site.api,
+    /** Registers the same Slurm again, with other settings. */
+    register,
 
     request: (name, path, { stages = [{}], resources, ...more } = {}) => ({
       name,

@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { FIND_WEIGHTS } from "@/lib/core/slurm/find-weights";
 import { setUp } from "@/lib/core/slurm/header";
 import { isPath } from "@/lib/core/slurm/settings";
@@ -36,5 +36,5 @@ else echo other; fi`;
         : isPath(reference)
           ? "is not a folder that the cluster's account can read. Check the path"
           : "is not in the cluster's Hugging Face cache, and its jobs cannot download. Copy the model there, and give its path";
-  throw new Refusal("invalid", `${reference} ${problem}.`, { details: { field: "weights" } });
+  throw invalidField("weights", `${reference} ${problem}.`);
 }

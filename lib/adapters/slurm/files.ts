@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { Refusal } from "@/lib/core/errors";
 import { sh } from "@/lib/core/slurm/shell";
+import { sha256 as checksumOf } from "@/lib/core/text/sha256";
 import type { SshTarget } from "@/lib/platform/ssh";
 import { runOnFiles } from "./commands";
 
@@ -66,7 +66,7 @@ fi`;
 
 export function writeFile(target: SshTarget, path: string, text: string, options?: UploadOptions) {
   const bytes = Buffer.from(text);
-  const sha256 = createHash("sha256").update(bytes).digest("hex");
+  const sha256 = checksumOf(text);
   return upload(target, path, { size: bytes.length, sha256, read: (at) => [bytes.subarray(at)] }, options);
 }
 

@@ -20,10 +20,11 @@ export interface JobPlace {
 /** An account's own defaults could filter jobs out of a listing, or out of a cancellation. */
 const PLAIN_SLURM = `unset \${!SQUEUE_@} \${!SACCT_@} \${!SCANCEL_@}; export SLURM_TIME_FORMAT=%s`;
 /** After these, the controller may or may not have done as it was asked. */
-const CONTROLLER_AWAY = /Unable to contact|timed out|temporarily|Zero Bytes|Connection (refused|reset)/i;
+export const CONTROLLER_AWAY =
+  /Unable to contact|timed out|temporarily|Zero Bytes|Connection (refused|reset)/i;
 const EXIT = { refused: 3, cancelled: 4 };
 
-const slurmIsAway = (complaint: string) =>
+export const slurmIsAway = (complaint: string) =>
   new LinkFailure("unreachable", lastLines(complaint), "The cluster's Slurm controller does not answer.");
 
 /** The command goes on if the link drops, and holds the job's lock until it has finished. */

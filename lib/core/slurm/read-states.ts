@@ -53,11 +53,19 @@ export function readSacct(output: string): Sighting[] {
   });
 }
 
-/** A partition's limits, from `scontrol show partition`. "UNLIMITED" is Infinity. */
-export function readPartition(output: string): { minutes: number; nodes: number } {
-  const [, days = 0, hours, minutes] = /\bMaxTime=(?:(\d+)-)?(\d+):(\d+):\d+/.exec(output) ?? [];
+/** A time of `scontrol show`. "UNLIMITED" is Infinity. */
+export function readMinutes(output: string, field: string): number {
+  const [, days = 0, hours, minutes] =
+    new RegExp(`\\b${field}=(?:(\\d+)-)?(\\d+):(\\d+):`).exec(output) ?? [];
+  return hours ? (Number(days) * 24 + Number(hours)) * 60 + Number(minutes) : Infinity;
+}
+
+/** A partition's limits, from `scontrol show partition`. */
+export function readPartition(output: string): { minutes: number; fewestNodes: number; nodes: number } {
+  const count = (field: string) => Number(new RegExp(`\\b${field}=(\\d+)`).exec(output)?.[1] ?? Number.NaN);
   return {
-    minutes: hours ? (Number(days) * 24 + Number(hours)) * 60 + Number(minutes) : Infinity,
-    nodes: Number(/\bMaxNodes=(\d+)/.exec(output)?.[1] ?? Infinity),
+    minutes: readMinutes(output, "MaxTime"),
+    fewestNodes: count("MinNodes") || 0,
+    nodes: Math.min(count("MaxNodes") || Infinity, count("TotalNodes") || Infinity),
   };
 }

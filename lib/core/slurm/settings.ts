@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import { wholeNumber } from "@/lib/core/input-rules";
 import { counted } from "@/lib/core/text/numbers";
 import { VLLM_COMMAND } from "./serve-commands";
@@ -85,7 +85,7 @@ export interface Resources {
 /** Slurm accepts a request that is too long or too wide, and then leaves it pending for good. */
 export function checkRequest(limits: ClusterLimits, { nodes, gpusPerNode, minutes }: Resources): void {
   const refuse = (field: string, limit: string) => {
-    throw new Refusal("invalid", `This cluster allows at most ${limit}.`, { details: { field } });
+    throw invalidField(field, `This cluster allows at most ${limit}.`);
   };
   if (nodes > limits.maxNodes) refuse("nodes", `${counted(limits.maxNodes, "node")} a job`);
   if (gpusPerNode > limits.gpusPerNode) refuse("gpusPerNode", `${counted(limits.gpusPerNode, "GPU")} a node`);

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { findObstacle } from "./dead-ends";
 import { batchHeader } from "./header";
 import { readPartition, readSacct, readSqueue } from "./read-states";
 import { renderScript } from "./render-script";
@@ -9,7 +10,7 @@ import { LLAMA_CPP_COMMAND, VLLM_COMMAND } from "./serve-commands";
 import { readAddress, servingFailure } from "./serving-script";
 import { checkRequest, clusterSettings, weightsReference } from "./settings";
 import { sh } from "./shell";
-import { describeStatus, phaseOf, UNSEEN } from "./states";
+import { phaseOf, UNSEEN, withoutNodes } from "./states";
 
 const bash = (script, env = {}) =>
   execFileSync("bash", [], { input: script, encoding: "utf8", env: { ...process.env, ...env } });
@@ -129,9 +130,14 @@ test("sacct's endings count, but not its steps or its stale jobs", () => {
 });
 
 test("a partition's limits are read in days too, or as none", () => {
-  expect(readPartition("MaxNodes=4 MaxTime=2-01:30:00")).toEqual({ minutes: 2970, nodes: 4 });
+  expect(readPartition("MaxNodes=4 MaxTime=2-01:30:00 MinNodes=2 TotalNodes=9")).toEqual({
+    minutes: 2970,
+    fewestNodes: 2,
+    nodes: 4,
+  });
   expect(readPartition("MaxNodes=UNLIMITED MaxTime=UNLIMITED")).toEqual({
     minutes: Infinity,
+    fewestNodes: 0,
     nodes: Infinity,
   });
 });
@@ -143,9 +149,35 @@ test("a state that is not known is not an ending", () => {
     "pending",
     "ended",
   ]);
-  expect(describeStatus({ ...UNSEEN, phase: "pending", reason: "PartitionTimeLimit" })).toContain(
-    "never start",
-  );
+});
+
+const SHORT = "MaxNodes=UNLIMITED MaxTime=01:00:00 MinNodes=0 TotalNodes=2";
+const LONG = "MaxNodes=8 MaxTime=1-00:00:00 MinNodes=4 TotalNodes=20";
+const never = { cause: expect.stringContaining("never start") };
+
+test.for([
+  ["PartitionTimeLimit", 1, [SHORT], { minutes: 60 }],
+  ["PartitionTimeLimit", 1, [SHORT, LONG], {}],
+  ["PartitionTimeLimit", 1, [""], never],
+  ["PartitionNodeLimit", 2, [SHORT], {}],
+  ["PartitionNodeLimit", 3, [SHORT, LONG], never],
+  ["QOSMaxWallDurationPerJobLimit", 1, [LONG], never],
+  ["AssocMaxGRESPerJob", 1, [LONG], never],
+  ["QOSMinGRES", 1, [LONG], never],
+  ["PartitionConfig", 1, [LONG], never],
+  ["PartitionConfig", 1, [SHORT, LONG], {}],
+  ["QOSMaxGRESPerUser", 1, [LONG], {}],
+  ["AssociationTimeLimit", 1, [LONG], {}],
+  ["Priority", 1, [SHORT], {}],
+])("eight hours that wait for %s on %i nodes of %j", ([reason, nodes, partitions, obstacle]) => {
+  const job = `JobState=PENDING TimeLimit=08:00:00 NumNodes=${nodes}-${nodes}`;
+  expect(findObstacle(reason, job, partitions)).toEqual(obstacle);
+  expect(findObstacle(reason, job.replace("PENDING", "RUNNING"), partitions)).toEqual({});
+});
+
+test("a trainer is told no node's name, not even in a reason", () => {
+  const status = { ...UNSEEN, node: "gpu-07", reason: "ReqNodeNotAvail, UnavailableNodes:gpu-[01-03]" };
+  expect(withoutNodes(status)).toEqual({ ...UNSEEN, reason: "ReqNodeNotAvail" });
 });
 
 test("the vLLM command demands its key on every route, and passes each value as one argument", () => {

@@ -44,12 +44,12 @@ const WAITS: [reason: RegExp, explanation: string][] = [
   [/^(None|Priority)$/, "It waits for its turn in the queue."],
   [/^Resources$/, "It waits for free nodes."],
   [/^BeginTime$/, "It was put back in the queue, and starts again shortly."],
-  [/TimeLimit|MaxWall/, "It asks for more time than is allowed, and will never start. Ask for less."],
-  [/PartitionNodeLimit|PartitionConfig|PerJob/, "It asks for more than is allowed, and will never start."],
-  [/^DependencyNeverSatisfied$/, "It depends on a job that failed, and will never start."],
   [/^JobHeld|held/, "It is held, and starts only when someone releases it."],
   [/^(QOS|Assoc)/, "It waits because the account has reached one of its limits."],
-  [/^ReqNodeNotAvail|^Partition(Down|Inactive)|DOWN/, "It waits for nodes that are down or reserved."],
+  [
+    /^ReqNodeNotAvail|^Partition(Down|Inactive|NodeLimit)|DOWN/,
+    "It waits for nodes that are down or reserved.",
+  ],
 ];
 
 /** Slurm adds states and flags with each release, so a word that is not known means "not finished". */
@@ -58,8 +58,17 @@ export function phaseOf(state: string): SlurmStatus["phase"] {
   return /^(PENDING|CONFIGURING|REQUEUE|RESV_DEL_HOLD|SPECIAL_EXIT)/.test(state) ? "pending" : "running";
 }
 
+export const isGone = ({ phase }: SlurmStatus) => phase === "ended" || phase === "unknown";
+
 /** The controller may put such a job back in the queue after it has shown this ending. */
 export const mayReturn = ({ state }: SlurmStatus) => state === "PREEMPTED" || state === "NODE_FAIL";
+
+/** For trainers: a node's name is where a model may be served. A reason such as ReqNodeNotAvail lists some. */
+export const withoutNodes = (status: SlurmStatus): SlurmStatus => ({
+  ...status,
+  node: null,
+  reason: status.reason?.replace(/, ?UnavailableNodes.*/, "") ?? null,
+});
 
 export function describeStatus({ phase, state, reason }: SlurmStatus): string {
   if (phase === "unreachable") return reason ?? "The cluster cannot be reached.";

@@ -8,7 +8,7 @@ export const failure = z.object({
   cause: z.string(),
   advice: z.string(),
   lines: z.array(z.string()).describe("The lines of the log that show it"),
-  resumable: z.boolean().describe("False if the checkpoints share the fault"),
+  resumable: z.boolean().describe("False if the fault lies in the data or the checkpoints"),
 });
 export type Failure = z.infer<typeof failure>;
 

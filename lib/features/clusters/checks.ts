@@ -76,13 +76,11 @@ async function checkLargestJob(cluster: Cluster): Promise<Finding> {
   const partition = / in partition (\S+)/.exec(stderr)?.[1] ?? settings.partition;
   const most = readPartition((await run(sh`scontrol -o show partition ${partition}`)).stdout);
   if (hours * 60 <= most.minutes && nodes <= most.nodes) return passed(`Slurm would accept ${job}.`);
-  const limit =
+  const outcome =
     nodes > most.nodes
-      ? `a limit of ${counted(most.nodes, "node")}`
-      : `a time limit of ${most.minutes} minutes`;
-  return warning(
-    `The partition ${partition} has ${limit}, so ${job} would never start, unless its QOS lifts that.`,
-  );
+      ? `a limit of ${counted(most.nodes, "node")}, so ${job} would never start`
+      : `a time limit of ${most.minutes} minutes, so a longer job is cut to that`;
+  return warning(`The partition ${partition} has ${outcome}, unless its QOS lifts the limit.`);
 }
 
 async function checkAxolotl(cluster: Cluster): Promise<Finding> {

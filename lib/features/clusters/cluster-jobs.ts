@@ -1,8 +1,9 @@
 import { and, eq, isNull, or, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { clusterJobs, clusters } from "@/db/schema/clusters";
-import { cancelByName, type JobPlace, readStates, submitOnce } from "@/lib/adapters/slurm";
-import { mayReturn, type SlurmStatus, UNSEEN } from "@/lib/core/slurm/states";
+import { cancelByName, clearWay, type JobPlace, readStates, submitOnce } from "@/lib/adapters/slurm";
+import { deadEndOf, type Obstacle } from "@/lib/core/slurm/dead-ends";
+import { isGone, mayReturn, type SlurmStatus, UNSEEN } from "@/lib/core/slurm/states";
 import { LinkFailure } from "@/lib/platform/ssh";
 import { on } from "./open-cluster";
 import { type Cluster, changeCluster } from "./registry";
@@ -64,12 +65,11 @@ async function pollIfDue(cluster: Cluster): Promise<void> {
         ? { ...last, phase: "unreachable", reason: answer.message }
         : (answer.get(job.name)?.status ??
           (last.phase === "ended" ? last : { ...last, phase: "unknown", reason: null }));
-    const settled = status.phase === "ended" || status.phase === "unknown";
     // A job that was submitted during the query is not in its answer.
     const sameId = sql`${clusterJobs.slurmId} is not distinct from ${job.slurmId}`;
     await db()
       .update(clusterJobs)
-      .set({ status, settled })
+      .set({ status, settled: isGone(status) })
       .where(and(eq(clusterJobs.name, job.name), sameId, eq(clusterJobs.settled, false)));
   }
 }
@@ -82,6 +82,13 @@ export async function clusterJobStatus(cluster: Cluster, name: string): Promise<
   if (job.settled) await changeJob(name, { settled: false });
   await pollIfDue(cluster);
   return (await readJob(name))?.status ?? { ...UNSEEN, phase: "pending" };
+}
+
+/** What keeps a waiting job from ever starting. One that is only too long for its partition is cut to fit. */
+export async function unblockClusterJob(cluster: Cluster, name: string): Promise<Obstacle> {
+  const { slurmId, status } = (await readJob(name)) ?? {};
+  const reason = status?.phase === "pending" && status.reason;
+  return slurmId && reason && deadEndOf(reason) ? on(cluster, clearWay)(slurmId, reason) : {};
 }
 
 /** Also bars a submission that is under way. scancel is silent, so confirm with `clusterJobStatus`. */

@@ -5,8 +5,8 @@ import * as registration from "./register-cluster";
 import { test } from "./test-connection";
 
 export { LinkFailure } from "@/lib/platform/ssh";
-export { cancelClusterJob, clusterJobStatus, submitClusterJob } from "./cluster-jobs";
-export { type ClusterLink, openCluster } from "./open-cluster";
-export { type Cluster, clusterFolder, findCluster, readCluster } from "./registry";
+export { cancelClusterJob, clusterJobStatus, submitClusterJob, unblockClusterJob } from "./cluster-jobs";
+export { openCluster } from "./open-cluster";
+export { type Cluster, clusterFolder, readCluster } from "./registry";
 
 export const operations = { ...lists, ...registration, ...hostKeys, test, clear, withdrawClearance };

@@ -39,5 +39,3 @@ export function openCluster(cluster: Cluster) {
     checkWeights: on(cluster, slurm.checkWeights),
   };
 }
-
-export type ClusterLink = ReturnType<typeof openCluster>;

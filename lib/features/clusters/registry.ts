@@ -27,16 +27,11 @@ export async function lockCluster(tx: Database, id: string): Promise<Cluster> {
   return found((await withId(tx, id).for("no key update"))[0]);
 }
 
-export async function findCluster(nameOrId: string): Promise<Cluster> {
-  const key = nameOrId.trim().toLowerCase();
-  return found((await allClusters()).find(({ id, name }) => id === key || name.toLowerCase() === key));
-}
-
 export async function changeCluster(tx: Database, id: string, values: Partial<Cluster>): Promise<Cluster> {
   return only(await tx.update(clusters).set(values).where(eq(clusters.id, id)).returning());
 }
 
-export const clusterFolder = ({ settings }: Cluster, kind: "training" | "data" | "serving", id: string) =>
+export const clusterFolder = ({ settings }: Cluster, kind: "training" | "serving", id: string) =>
   `${settings.workFolder}/${kind}/${id}`;
 
 export function summarizeCluster(cluster: Cluster): ClusterSummary {

@@ -1,5 +1,3 @@
-import type { Actor } from "@/lib/core/access/actor";
-import { requirePermission } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { byField, checkRecipe, type Finding } from "@/lib/core/recipes/check-recipe";
 import { STAGE_LABELS, type Stage, type TrainingRecipe } from "@/lib/core/recipes/recipe";
@@ -26,8 +24,7 @@ async function dataFor({ kind, data }: Stage): Promise<DataChoice> {
 }
 
 /** Refuses a recipe that cannot train as asked, and gives it back with its data named by id. It reads no rows. */
-export async function acceptRecipe(actor: Actor, asked: TrainingRecipe) {
-  requirePermission(actor, "training:manage");
+export async function acceptRecipe(asked: TrainingRecipe): Promise<TrainingRecipe> {
   const unfit: Finding[] = [];
   const chosen: (DataChoice | undefined)[] = [];
   for (const [index, stage] of asked.stages.entries()) {
@@ -37,11 +34,11 @@ export async function acceptRecipe(actor: Actor, asked: TrainingRecipe) {
       return undefined;
     });
   }
-  const { refusals, warnings } = checkRecipe(
+  const { refusals } = checkRecipe(
     asked,
     chosen.map((choice) => choice?.validates),
   );
   if (unfit.length + refusals.length > 0) throw refusalOf([...unfit, ...refusals]);
   const stages = asked.stages.map((stage, index) => ({ ...stage, data: chosen[index]?.data ?? stage.data }));
-  return { recipe: { ...asked, stages } satisfies TrainingRecipe, warnings };
+  return { ...asked, stages };
 }

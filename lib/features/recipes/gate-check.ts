@@ -7,8 +7,7 @@ import { counted } from "@/lib/core/text/numbers";
 import { charactersOf } from "@/lib/core/training-data/example";
 import { type TrainingData, visitRows } from "@/lib/features/lineage";
 import { findTrainingData, gateFingerprint, openGate } from "@/lib/features/training-sets";
-import type { Working } from "@/lib/platform/jobs/job-kind";
-import { inOneStep } from "@/lib/platform/jobs/job-kind";
+import { inOneStep, type Working } from "@/lib/platform/jobs/job-kind";
 
 export type GateCheck = typeof gateChecks.$inferSelect;
 

@@ -5,6 +5,6 @@ import { listTrained } from "./list-trained";
 export { acceptRecipe } from "./accept-recipe";
 export { gateJob } from "./gate-check";
 export { gateState, passGate, requirePassedGate } from "./pass-gate";
-export { openStageData, type StageFile } from "./stage-data";
+export { openStageData } from "./stage-data";
 
 export const operations = { data: listData, checkData, trainedModels: listTrained };

@@ -156,14 +156,12 @@ test("data that is missing, of the wrong kind or without a validation split is r
     { kind: "chat", data, extra: "eval_steps: 5" },
     { kind: "dpo", data: { type: "preferences", id: crypto.randomUUID(), version: 1 } },
   );
-  expect((await acceptRecipe(actor, bad).catch((error) => error)).details.fields).toEqual({
+  expect((await acceptRecipe(bad).catch((error) => error)).details.fields).toEqual({
     "recipe.stages.0.data": `DPO trains on preferences, and "${set.name}" holds conversations.`,
     "recipe.stages.1.extra": "eval_steps needs data with a validation split.",
     "recipe.stages.2.data": "There is no such preference dataset.",
   });
-  expect((await acceptRecipe(actor, recipeOf({ kind: "chat", data }))).recipe.stages[0].data).toEqual(
-    set.data,
-  );
+  expect((await acceptRecipe(recipeOf({ kind: "chat", data }))).stages[0].data).toEqual(set.data);
 });
 
 test("a document that was reserved after the set was built gets a warning", async () => {

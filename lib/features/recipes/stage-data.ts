@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import type { Stage } from "@/lib/core/recipes/recipe";
+import { sha256 } from "@/lib/core/text/sha256";
 import type { TrainingRow } from "@/lib/core/training-data/example";
 import { PART_CHARACTERS, splitText } from "@/lib/core/training-data/split-text";
 import { readTrainingRows, type TrainingData } from "@/lib/features/lineage";
 import { axolotlLines, findTrainingData } from "@/lib/features/training-sets";
 
-export interface StageFile {
+interface StageFile {
   /** Axolotl caches what it prepared by the file's name alone, so the name holds a hash of the content. */
   fileName: string;
   /** As stored, before long texts are split. */
@@ -36,7 +37,7 @@ function fileOf(stage: Stage, data: TrainingData, split: string): StageFile {
   const content = JSON.stringify([data.version.hash, split, format, format === "completion" && longest]);
   const lines = () => axolotlLines(fitted(readTrainingRows(data, split), longest), format);
   return {
-    fileName: `${split}-${createHash("sha256").update(content).digest("hex").slice(0, 16)}.jsonl`,
+    fileName: `${split}-${sha256(content).slice(0, 16)}.jsonl`,
     rows: data.version.splits.find(({ name }) => name === split)?.rows ?? 0,
     lines,
     async measure() {
@@ -56,10 +57,5 @@ function fileOf(stage: Stage, data: TrainingData, split: string): StageFile {
 export async function openStageData(stage: Stage) {
   const data = await findTrainingData(stage.data);
   const [train, validation] = [fileOf(stage, data, "train"), fileOf(stage, data, "validation")];
-  return {
-    name: data.name,
-    hash: data.version.hash,
-    train,
-    validation: validation.rows > 0 ? validation : undefined,
-  };
+  return { train, validation: validation.rows > 0 ? validation : undefined };
 }

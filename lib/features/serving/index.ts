@@ -7,8 +7,8 @@ import { start } from "./start-serving";
 import { remove, stop } from "./stop-serving";
 import { watch } from "./watch-serving";
 
-export { readServing, type Serving } from "./records";
-export { type ServingWish, startServing } from "./start-serving";
+export { findServing } from "./records";
+export { startServing } from "./start-serving";
 export { stopServing } from "./stop-serving";
 
 export const loadServeJob = async () => (await import("./serve-job")).serveJob;

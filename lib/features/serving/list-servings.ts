@@ -8,6 +8,7 @@ import { models } from "@/db/schema/models";
 import { servings } from "@/db/schema/serving";
 import { type Actor, can } from "@/lib/core/access/actor";
 import { listQuery, ROWS_A_PAGE } from "@/lib/core/listing";
+import { withoutNodes } from "@/lib/core/slurm/states";
 import { operation } from "@/lib/platform/operation";
 import { noSuchServing } from "./records";
 import { byId, SERVING_SORTS, type ServingSummary, servingSummary } from "./schemas";
@@ -45,17 +46,11 @@ function summarize(
   { serving, ...around }: Awaited<ReturnType<typeof select>>[number],
 ): ServingSummary {
   const { slurm } = serving;
-  // A reason such as ReqNodeNotAvail goes on to list nodes.
-  const placeless = slurm && {
-    ...slurm,
-    node: null,
-    reason: slurm.reason?.replace(/, ?UnavailableNodes.*/, "") ?? null,
-  };
   return {
     ...serving,
     ...around,
     name: around.model?.name ?? serving.name,
-    slurm: can(actor, "clusters:manage") ? slurm : placeless,
+    slurm: slurm && !can(actor, "clusters:manage") ? withoutNodes(slurm) : slurm,
     createdAt: serving.createdAt.toISOString(),
     finishedAt: serving.finishedAt?.toISOString() ?? null,
   };

@@ -17,8 +17,13 @@ export async function servingOfJob(jobId: string): Promise<Serving | null> {
   return (await db().select().from(servings).where(eq(servings.jobId, jobId)))[0] ?? null;
 }
 
-export async function readServing(id: string, tx: Database = db()): Promise<Serving> {
-  const [serving] = await tx.select().from(servings).where(eq(servings.id, id));
+/** Its owner may delete the record as soon as it has ended. */
+export async function findServing(id: string, tx: Database = db()): Promise<Serving | undefined> {
+  return (await tx.select().from(servings).where(eq(servings.id, id)))[0];
+}
+
+export async function readServing(id: string, tx?: Database): Promise<Serving> {
+  const serving = await findServing(id, tx);
   if (!serving) throw noSuchServing();
   return serving;
 }

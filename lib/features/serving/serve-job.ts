@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { db } from "@/db/client";
 import { Refusal } from "@/lib/core/errors";
+import { CHECK_LIMITS } from "@/lib/core/slurm/dead-ends";
 import { KEY_FILE, servingFailure, servingScript } from "@/lib/core/slurm/serving-script";
-import { describeStatus, type SlurmStatus } from "@/lib/core/slurm/states";
+import { describeStatus, isGone, type SlurmStatus } from "@/lib/core/slurm/states";
 import {
   type Cluster,
   cancelClusterJob,
@@ -12,6 +13,7 @@ import {
   openCluster,
   readCluster,
   submitClusterJob,
+  unblockClusterJob,
 } from "@/lib/features/clusters";
 import { closeClusterServer, extendClusterServer } from "@/lib/features/models";
 import type { JobKind, StepContext } from "@/lib/platform/jobs/job-kind";
@@ -23,8 +25,6 @@ import { readLogTail, removeFiles } from "./serving-files";
 
 /** Most jobs are gone within a moment of scancel. Slower ones are left to the clean-up's next try. */
 const CONFIRM_AFTER_MS = [0, 300, 1000];
-
-const isGone = ({ phase }: SlurmStatus) => phase === "ended" || phase === "unknown";
 
 async function submit(cluster: Cluster, serving: Serving, signal: AbortSignal): Promise<void> {
   const { id, weights, gpus, minutes } = serving;
@@ -68,6 +68,9 @@ async function advance(cluster: Cluster, serving: Serving, { signal }: StepConte
   if (slurm.phase === "pending" && serving.readyAt) {
     throw new Refusal("conflict", "Slurm took the job off its node. Serve the model again.");
   }
+  const { cause, minutes } = await unblockClusterJob(cluster, slurmNameOf(serving));
+  if (cause) throw new Refusal("conflict", `${cause} ${CHECK_LIMITS}`);
+  if (minutes) await changeServing(db(), serving.id, WANTED, { minutes });
   if (slurm.state !== "RUNNING" || slurm.phase !== "running") return describeStatus(slurm);
   if (serving.readyAt) await extendClusterServer(serving.id, endOf(serving, slurm));
   else if (!(await becomeReady(cluster, serving, slurm, signal))) return "The model is loading.";

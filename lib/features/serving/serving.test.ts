@@ -13,7 +13,7 @@ import { startWorker } from "@/lib/platform/jobs/worker";
 import { send } from "@/lib/platform/outbound";
 import { decrypt } from "@/lib/platform/secrets";
 import { connectToServedModel } from "@/lib/platform/ssh/served-models";
-import { readServing } from "./index";
+import { readServing } from "./records";
 
 const missing = slurmMissing();
 withInstallation();

@@ -4,7 +4,7 @@ import { type Database, db } from "@/db/client";
 import { only } from "@/db/rows";
 import { servings } from "@/db/schema/serving";
 import { type Actor, userIdOf } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { counted } from "@/lib/core/text/numbers";
 import { type Cluster, openCluster, readCluster } from "@/lib/features/clusters";
 import { readModel } from "@/lib/features/models";
@@ -19,22 +19,23 @@ import { servingRequest, servingSummary } from "./schemas";
 
 const MOST_AT_ONCE = 16;
 
-export interface ServingWish extends Pick<Serving, "clusterId" | "weights" | "name" | "minutes" | "gpus"> {
+interface ServingWish extends Pick<Serving, "clusterId" | "weights" | "name" | "minutes" | "gpus"> {
   ownerId?: string | null;
   kind?: Serving["kind"];
   parentId?: string | null;
 }
 
 function checkWish({ access, settings }: Cluster, { gpus, minutes }: ServingWish): void {
-  const refuse = (field: string, message: string) => {
-    throw new Refusal("invalid", message, { details: { field } });
-  };
   const { gpusPerNode, maxServingHours } = settings;
   if (access === "none")
-    refuse("clusterId", "MilBench has no SSH to this cluster, so it cannot serve models there.");
-  if (gpus > gpusPerNode) refuse("gpus", `This cluster has ${counted(gpusPerNode, "GPU")} a node.`);
+    throw invalidField("clusterId", "MilBench has no SSH to this cluster, so it cannot serve models there.");
+  if (gpus > gpusPerNode)
+    throw invalidField("gpus", `This cluster has ${counted(gpusPerNode, "GPU")} a node.`);
   if (minutes > maxServingHours * 60) {
-    refuse("minutes", `This cluster serves a model for at most ${maxServingHours * 60} minutes at a time.`);
+    throw invalidField(
+      "minutes",
+      `This cluster serves a model for at most ${maxServingHours * 60} minutes at a time.`,
+    );
   }
 }
 
@@ -90,7 +91,7 @@ export const start = operation("training:manage")
     const wish = { ...input, gpus, name: input.name ?? nameFrom(input.weights) };
     checkWish(cluster, wish);
     if (gpus === 0 && cluster.settings.gpusPerNode > 0) {
-      throw new Refusal("invalid", "Ask for at least one GPU.", { details: { field: "gpus" } });
+      throw invalidField("gpus", "Ask for at least one GPU.");
     }
     if (input.parentId) await readModel(input.parentId);
     await openCluster(cluster).checkWeights(input.weights, signal);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { db } from "@/db/client";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { isLive } from "@/lib/core/jobs/progress";
 import { weightsReference } from "@/lib/core/slurm/settings";
 import { MANIFEST_FILE, SCRIPT_FILE } from "@/lib/core/training/batch-script";
@@ -23,7 +23,7 @@ import { judge } from "./watch-job";
 
 const MAX_RESULTS_BYTES = 256 * 2 ** 20;
 
-const invalid = (message: string) => new Refusal("invalid", message, { details: { field: "content" } });
+const invalid = (message: string) => invalidField("content", message);
 
 function requireByHand({ folder }: Training): void {
   if (folder)

@@ -1,5 +1,6 @@
 import { isLive, type JobProgress } from "@/lib/core/jobs/progress";
 import { billionsOf } from "@/lib/core/recipes/memory";
+import { withoutNodes } from "@/lib/core/slurm/states";
 import { sha256 } from "@/lib/core/text/sha256";
 import { SCRIPT_FILE } from "@/lib/core/training/batch-script";
 import { UNKNOWN_ENDING } from "@/lib/core/training/failure-causes";
@@ -8,7 +9,13 @@ import { servingCommand } from "@/lib/features/serving";
 import { progressOf } from "@/lib/platform/jobs/follow";
 import type { FoundJob } from "./find-job";
 import { configFiles } from "./job-files";
-import type { TrainingEvent, TrainingJob, TrainingState, TrainingSummary } from "./schemas";
+import {
+  STATE_LABELS,
+  type TrainingEvent,
+  type TrainingJob,
+  type TrainingState,
+  type TrainingSummary,
+} from "./schemas";
 
 function stateOf({ training, job }: FoundJob): TrainingState {
   const { phase, slurm, failure, folder, loop } = training;
@@ -37,6 +44,8 @@ function trainingProgress(found: FoundJob, measured: JobProgress): JobProgress {
   const still = { ...measured, rate: null, secondsLeft: null };
   if (state === "stopping")
     return { ...still, status: "running", stage: "Stopping the job on the cluster", message: away };
+  // The stage that was last reported, such as its wait in the queue, is over too.
+  if (!isLive(measured.status)) return { ...measured, stage: STATE_LABELS[state] };
   if (state === "unreachable")
     return {
       ...still,
@@ -51,12 +60,12 @@ function trainingProgress(found: FoundJob, measured: JobProgress): JobProgress {
 export function eventOf(found: FoundJob, measured = progressOf(found.job)): TrainingEvent {
   const { cursor, slurm, loop, phase, modelId } = found.training;
   const state = stateOf(found);
-  const shown = JSON.stringify([state, cursor.bytes, slurm, loop, phase, modelId]);
+  const shown = JSON.stringify([state, isLive(measured.status), cursor.bytes, slurm, loop, phase, modelId]);
   const revision = sha256(shown).slice(0, 12);
   return { state, progress: trainingProgress(found, measured), revision };
 }
 
-export function summarizeJob(found: FoundJob): TrainingSummary {
+export function summarizeJob(found: FoundJob): TrainingSummary & TrainingEvent {
   const { id, name, base, createdBy, createdAt } = found.training;
   const cluster = { id: found.cluster.id, name: found.cluster.name };
   return { id, name, base, cluster, createdBy, createdAt: createdAt.toISOString(), ...eventOf(found) };
@@ -75,11 +84,9 @@ async function modelLabel(id: string | null) {
 export async function describeJob(found: FoundJob): Promise<TrainingJob> {
   const { name, clusterId, boardId, parentId, recipe, configs, script, loop, ...training } = found.training;
   const { folder, attempt, slurmId, failure, weights } = training;
-  // A node's name is where a model may be served next.
-  const slurm = training.slurm && { ...training.slurm, node: null };
+  const slurm = training.slurm && withoutNodes(training.slurm);
   return {
     ...summarizeJob(found),
-    ...eventOf(found),
     ...{ folder, attempt, slurmId, slurm, failure, weights },
     request: {
       name,

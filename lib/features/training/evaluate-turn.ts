@@ -1,8 +1,7 @@
 import { call } from "@orpc/server";
-import { and, eq, inArray, ne } from "drizzle-orm";
+import { and, inArray, ne } from "drizzle-orm";
 import { db } from "@/db/client";
 import { jobs } from "@/db/schema/jobs";
-import { servings } from "@/db/schema/serving";
 import { withoutAddresses } from "@/lib/core/access/server-addresses";
 import { Refusal } from "@/lib/core/errors";
 import { isLive } from "@/lib/core/jobs/progress";
@@ -10,7 +9,7 @@ import { isServing } from "@/lib/core/slurm/served-address";
 import { enterModel } from "@/lib/features/boards";
 import { operations as evaluationOperations, queueEvaluation } from "@/lib/features/evaluations";
 import { readReplicas } from "@/lib/features/models";
-import { readServing, stopServing } from "@/lib/features/serving";
+import { findServing, stopServing } from "@/lib/features/serving";
 import { isOver } from "@/lib/features/serving/schemas";
 import type { Job, StepOutcome } from "@/lib/platform/jobs/job-kind";
 import { planBoardRuns } from "./board-runs";
@@ -88,11 +87,6 @@ export async function awaitEvaluations(turn: Turn, ids: string[]): Promise<StepO
   const problemOf = ({ status, message }: Job) =>
     `An evaluation of ${label} ${status === "failed" ? `failed. ${withoutAddresses(message ?? "")}` : "was cancelled."}`;
   return endTurn(turn, unfinished.map(problemOf));
-}
-
-/** Its owner may delete a serving's record as soon as it has ended. */
-export async function findServing(id: string) {
-  return (await db().$count(servings, eq(servings.id, id))) > 0 ? readServing(id) : null;
 }
 
 export const hasEnded = async (servingId: string) =>

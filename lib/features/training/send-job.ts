@@ -1,3 +1,4 @@
+import { Refusal } from "@/lib/core/errors";
 import { slurmName } from "@/lib/core/training/batch-script";
 import { openCluster, submitClusterJob } from "@/lib/features/clusters";
 import { passGate } from "@/lib/features/recipes";
@@ -17,7 +18,14 @@ async function* bytesFrom(lines: AsyncIterable<string>, offset: number): AsyncGe
 /** Runs the gate against today's tasks, and only then lets the data leave. */
 export async function uploadJob({ training, cluster }: FoundJob, context: StepContext): Promise<StepOutcome> {
   const { signal, report } = context;
-  await passGate(training.recipe, context);
+  await passGate(training.recipe, context).catch(async (error) => {
+    // Only the gate's own refusal names a stage's field.
+    if (error instanceof Refusal && error.details.field) {
+      const advice = "Start again with changes, where the form offers one.";
+      await change(training, { failure: { cause: error.message, advice, lines: [], resumable: false } });
+    }
+    throw error;
+  });
   if (!training.folder) {
     await change(training, { phase: "training" });
     return "finished";

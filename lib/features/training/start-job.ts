@@ -3,7 +3,7 @@ import { z } from "zod";
 import { db } from "@/db/client";
 import { models } from "@/db/schema/models";
 import { trainingJobs } from "@/db/schema/training";
-import { type Actor, nameOf } from "@/lib/core/access/actor";
+import { nameOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import type { BaseModel } from "@/lib/core/recipes/recipe";
 import { checkRequest, weightsReference } from "@/lib/core/slurm/settings";
@@ -54,9 +54,9 @@ async function locateBase(base: BaseModel, cluster: Cluster): Promise<string> {
   );
 }
 
-async function draftJob(actor: Actor, request: TrainingRequest) {
+async function draftJob(request: TrainingRequest) {
   const cluster = await beside("clusterId", () => readCluster(request.clusterId));
-  const { recipe } = await acceptRecipe(actor, request.recipe);
+  const recipe = await acceptRecipe(request.recipe);
   await beside(
     (field) => `recipe.resources.${field}`,
     () => checkRequest(cluster.settings, recipe.resources),
@@ -74,8 +74,8 @@ export const previewJob = operation("training:manage")
   .route({ method: "POST", path: "/training/preview", summary: "See the YAML and batch script of a job" })
   .input(trainingRequest.extend({ name: z.string().default("") }).strict())
   .output(z.object({ files: z.array(jobFile).describe("A started job's differ only in its id") }))
-  .handler(async ({ input, context: { actor } }) => {
-    const { configs, scriptOf } = await draftJob(actor, input);
+  .handler(async ({ input }) => {
+    const { configs, scriptOf } = await draftJob(input);
     return { files: [...configFiles(configs), { path: SCRIPT_FILE, text: scriptOf(UNSTARTED_ID).script }] };
   });
 
@@ -90,7 +90,7 @@ export const startTraining = operation("training:manage")
   .output(z.object({ id: z.uuid() }))
   .handler(async ({ input, context: { actor }, signal }) => {
     const { name, board, parent } = input;
-    const { cluster, recipe, base, byHand, configs, scriptOf } = await draftJob(actor, input);
+    const { cluster, recipe, base, byHand, configs, scriptOf } = await draftJob(input);
     for (const table of [models, trainingJobs])
       if (await db().$count(table, sql`lower(${table.name}) = lower(${name})`)) throw nameTaken(name);
     if (board) await beside("board", () => findBoard(actor, board));

@@ -2,15 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { db } from "@/db/client";
 import { OPERATOR } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import { mayReturn, UNSEEN } from "@/lib/core/slurm/states";
+import { isGone, mayReturn, UNSEEN } from "@/lib/core/slurm/states";
 import { slurmName } from "@/lib/core/training/batch-script";
 import type { Phase } from "@/lib/core/training/job-state";
 import { cancelClusterJob, clusterJobStatus, LinkFailure } from "@/lib/features/clusters";
-import { stopServing } from "@/lib/features/serving";
+import { findServing, stopServing } from "@/lib/features/serving";
 import type { JobKind, StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
 import { cancelJob } from "@/lib/platform/jobs/lifecycle";
 import { closeLoop } from "./close-loop";
-import { findServing, hasEnded } from "./evaluate-turn";
+import { hasEnded } from "./evaluate-turn";
 import { change, type FoundJob, findJob, TRAIN } from "./find-job";
 import { claimModel } from "./register-model";
 import { submitJob, uploadJob } from "./send-job";
@@ -48,7 +48,7 @@ async function stopTraining(found: FoundJob, signal: AbortSignal): Promise<void>
   await confirm(async () => {
     const slurm = await clusterJobStatus(cluster, name);
     await change(training, { slurm });
-    return slurm.phase === "ended" || slurm.phase === "unknown";
+    return isGone(slurm);
   }, signal);
   while (!(await fetchLog(found, true, signal)));
 }

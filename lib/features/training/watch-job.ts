@@ -1,12 +1,13 @@
 import { type Database, db } from "@/db/client";
 import { Refusal } from "@/lib/core/errors";
+import { CHECK_LIMITS } from "@/lib/core/slurm/dead-ends";
 import { LOG_FILE } from "@/lib/core/slurm/header";
-import { describeStatus, mayReturn } from "@/lib/core/slurm/states";
+import { describeStatus, isGone, mayReturn } from "@/lib/core/slurm/states";
 import { slurmName } from "@/lib/core/training/batch-script";
 import { explainEnding } from "@/lib/core/training/failure-causes";
 import type { Failure } from "@/lib/core/training/job-state";
 import { parseResults, provedWeights, RESULTS_FILE, type Results } from "@/lib/core/training/results-file";
-import { clusterJobStatus, openCluster } from "@/lib/features/clusters";
+import { clusterJobStatus, openCluster, unblockClusterJob } from "@/lib/features/clusters";
 import type { Stage, StepContext, StepOutcome } from "@/lib/platform/jobs/job-kind";
 import { change, type FoundJob, type Training } from "./find-job";
 import { lastLines, PIECE_BYTES, storeLog } from "./stored-log";
@@ -70,7 +71,12 @@ export async function watchJob(found: FoundJob, { signal, report }: StepContext)
   const slurm = await clusterJobStatus(cluster, slurmName(training));
   await change(training, { slurm });
   if (slurm.phase === "unreachable") return later;
-  const over = slurm.phase === "ended" || slurm.phase === "unknown";
+  const { cause } = await unblockClusterJob(cluster, slurmName(training));
+  if (cause) {
+    const advice = `Start again with other resources. ${CHECK_LIMITS}`;
+    await change(training, { failure: { cause, advice, lines: [], resumable: true } });
+  }
+  const over = isGone(slurm);
   const unstarted = slurm.phase === "pending" && slurm.restarts === 0;
   const caughtUp = unstarted || (await fetchLog(found, over, signal));
   if (training.failure) throw asRefusal(training.failure);
