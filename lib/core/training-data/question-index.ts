@@ -29,7 +29,6 @@ export class QuestionIndex {
   /** Each question as: owner, form, number of texts, and then each text's length and words. */
   private readonly records = new IntList();
   private readonly known = new Postings();
-  size = 0;
 
   /** `owner` is what `ownersIn` gives for it. A question that its owner has already is added once. */
   add(owner: number, question: QuestionText): void {
@@ -53,7 +52,6 @@ export class QuestionIndex {
     const id = this.records.length;
     for (const value of record) this.records.push(value);
     this.known.add(hashOfWords(record), id);
-    this.size++;
     // "Which of these is true?" tells nothing, so such a question is filed under its options.
     const shortKeys = () => (countTelling(stem) > 0 ? [stem] : texts.slice(1)).map(keyOfShort);
     const keys = form === LONG ? keysOfLong(stem) : shortKeys();

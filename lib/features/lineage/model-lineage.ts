@@ -7,7 +7,7 @@ import { modelTrainingData, trainingDocuments } from "@/db/schema/lineage";
 import { models } from "@/db/schema/models";
 import { trainingSets } from "@/db/schema/training-sets";
 import { type Actor, can, nameOf } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { type Lesson, readAncestry } from "./ancestry";
@@ -96,9 +96,7 @@ export const declare = operation("servers:manage")
         .from(trainingSets)
         .where(and(inArray(trainingSets.id, setIds), isBuilt));
       if (sets.length < new Set(setIds).size)
-        throw new Refusal("invalid", "One of these is not a built training set.", {
-          details: { field: "setIds" },
-        });
+        throw invalidField("setIds", "One of these is not a built training set.");
       const declared = and(eq(modelTrainingData.modelId, id), isNotNull(modelTrainingData.declaredBy));
       await tx.delete(modelTrainingData).where(and(declared, isNull(modelTrainingData.inheritedFrom)));
       for (const { versionId } of sets) {

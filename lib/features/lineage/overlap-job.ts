@@ -1,7 +1,6 @@
 import type { SQL } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
-import type { JobKind, Working } from "@/lib/platform/jobs/job-kind";
-import { inOneStep } from "@/lib/platform/jobs/job-kind";
+import { inOneStep, type JobKind, type Working } from "@/lib/platform/jobs/job-kind";
 import { startJob } from "@/lib/platform/jobs/lifecycle";
 import { uncheckedPairs } from "./marks";
 

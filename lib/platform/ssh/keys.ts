@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { readFile, rm } from "node:fs/promises";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import { makeScratchFolder } from "@/lib/platform/scratch";
 import { linkFailureFrom } from "./link-failure";
 import { runTool, runWithKey } from "./run-tool";
@@ -33,7 +33,7 @@ export async function readKey(pasted: string): Promise<KeyPair> {
   if (code === 0) return { privateKey, publicKey: `${stdout.toString().split(/\s/, 2).join(" ")} milbench` };
   const message =
     "That is not a private key without a passphrase. Paste the whole file, or leave this empty and MilBench makes a key.";
-  throw new Refusal("invalid", message, { details: { field: "privateKey" } });
+  throw invalidField("privateKey", message);
 }
 
 /** As `ssh-keygen -l` prints it. */

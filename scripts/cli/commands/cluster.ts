@@ -118,7 +118,7 @@ export function addClusterCommands(program: Command): void {
     cluster
       .command(usage)
       .description(description)
-      .addHelpText("after", `\nExample:\n  milbench cluster ${example}`);
+      .addHelpText("after", examples(`cluster ${example}`));
   const withJson = (...about: Parameters<typeof command>) =>
     command(...about).option("--json", "print one JSON document");
 

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { examples } from "@/scripts/cli/examples";
 
 const load = () => import("@/scripts/cli/training");
 
@@ -22,7 +23,7 @@ export function addTrainCommands(program: Command): void {
       .command(name)
       .description(description)
       .argument("<job>", "its name or id")
-      .addHelpText("after", `\nExample:\n  milbench train ${name} doctrine-7b${rest}`);
+      .addHelpText("after", examples(`train ${name} doctrine-7b${rest}`));
 
   group
     .command("start")
@@ -42,7 +43,7 @@ export function addTrainCommands(program: Command): void {
     .command("list")
     .description("list the jobs, newest first")
     .option("--json", "print the list as JSON")
-    .addHelpText("after", "\nExample:\n  milbench train list")
+    .addHelpText("after", examples("train list"))
     .action(async (flags) => (await load()).listJobs(flags));
   ofJob("show", "print a job's state, and its weights or why it failed", " --wait")
     .option("--wait", "follow it to its end first; Ctrl-C leaves it running")

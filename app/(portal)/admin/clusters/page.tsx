@@ -45,7 +45,6 @@ export default async function ClustersPage({ searchParams }: ListPageProps) {
         }
       >
         <Card flush>
-          {" "}
           <PlainTable
             text
             label="Clusters"

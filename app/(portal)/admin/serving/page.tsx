@@ -52,7 +52,6 @@ export default async function ServingsPage({ searchParams }: ListPageProps) {
         empty={<EmptyState icon={<RadioTower />} title="Nothing has been served yet" action={serve} />}
       >
         <Card flush>
-          {" "}
           <PlainTable
             text
             label="Served models"
