@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { expect, PASSWORD, restClient, test, withPortal } from "./support/portal";
+import { expect, PASSWORD, test, withPortal } from "./support/portal";
+import { restClient } from "./support/rest-client";
 
 const portal = withPortal();
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
@@ -173,6 +174,13 @@ test("a user makes and revokes a token, and changes their password", async ({ pa
   const rest = restClient(portal.url, await page.getByLabel("Token", { exact: true }).inputValue());
   await button(page, "Done").click();
   expect(await rest.get("/account")).toMatchObject({ email: user.email, roles: ["leader"] });
+  await page.getByLabel("Search tokens").fill("tester");
+  await expect(page.getByText("No tokens match")).toBeVisible();
+  await page.goto("/account?sort=-used");
+  await expect(page.getByRole("columnheader", { name: "Last used" })).toHaveAttribute(
+    "aria-sort",
+    "descending",
+  );
   await button(page, "Revoke").click();
   await button(page, "Revoke token").click();
   await expect(page.getByText("No tokens yet")).toBeVisible();

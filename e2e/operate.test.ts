@@ -5,8 +5,8 @@ import { emptyPlace, newFolder, onDatabase } from "./releases/stored";
 import { commandLine } from "./support/command";
 import { solveSum } from "./support/exam";
 import { examCsv } from "./support/importing";
-import { restClient } from "./support/portal";
 import { serve } from "./support/registry";
+import { restClient } from "./support/rest-client";
 
 const [QUESTION, KEY, METRICS] = ["Zebracorn", "sk-planted-key", "a-token-for-the-scraper-of-the-metrics"];
 
@@ -17,12 +17,9 @@ test("a running portal is watched, linked to and backed up, and its logs hold no
   expect(link).toMatch(`http://localhost:${portal.PORT}/welcome/`);
   const token = (await cli.run(["token", "create", "staff@example.test"])).stdout.trim();
   const rest = restClient(portal.url, token);
-  async function startImport(name) {
-    const body = examCsv(4, { marker: `${QUESTION} ` });
-    const { id } = await (await rest.send("/files?name=exam.csv", { method: "POST", body })).json();
-    return rest.post("/imports", { name, source: { kind: "upload", fileIds: [id] } });
-  }
-  await (await rest.send(`/jobs/${(await startImport(QUESTION)).id}/events`)).text();
+  const exam = examCsv(4, { marker: `${QUESTION} ` });
+  const startImport = (name) => rest.startImport("/imports", "exam.csv", exam, { name });
+  await rest.finished(await startImport(QUESTION));
   const server = await serve({ apiKey: KEY, answer: solveSum });
   const model = await rest.post("/models/adopt", { url: server.url, model: server.model, apiKey: KEY });
   await rest.post(`/servers/${(await rest.get("/servers"))[0].id}/clearance`, {});

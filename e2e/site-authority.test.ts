@@ -3,8 +3,8 @@ import { startHubServer } from "./servers/hub-server";
 import { CLIENT, startIdentityProvider } from "./servers/identity-provider";
 import { commandLine } from "./support/command";
 import { jsonLines, solveSum, sums, writeExam } from "./support/exam";
-import { restClient } from "./support/portal";
 import { serve } from "./support/registry";
+import { restClient } from "./support/rest-client";
 import { siteAuthority } from "./support/site-authority";
 
 test("the web process, workers and commands trust a site's authority when told to, and only then", async () => {

@@ -12,7 +12,7 @@ import { countWorkers } from "@/lib/platform/jobs/queue";
 import { router } from "@/lib/router";
 import { startModelServer } from "./servers/model-server";
 import { passageIn, writeAndPass } from "./servers/pair-writer";
-import { LAUNCHER } from "./support/command";
+import { LAUNCHER } from "./support/built-product";
 import { addCorpus } from "./support/corpus";
 import { samplesOf } from "./support/evaluating";
 import { solveSum, sums, writeExam } from "./support/exam";

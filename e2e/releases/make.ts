@@ -1,26 +1,25 @@
 // Usage: npx tsx e2e/releases/make.ts FOLDER_OF_A_BUILT_RELEASE
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright";
 import { startIdentityProvider } from "@/e2e/servers/identity-provider";
 import { startModelServer } from "@/e2e/servers/model-server";
+import { builtProduct } from "@/e2e/support/built-product";
 import { freePort } from "@/e2e/support/free-port";
-import { PASSWORD, restClient } from "@/e2e/support/portal";
+import { PASSWORD } from "@/e2e/support/portal";
+import { restClient } from "@/e2e/support/rest-client";
 import { openPrivateServer } from "@/lib/platform/postgres/private-server";
 import { fill, MODEL_SERVER } from "./fill";
 import { bodyOf, FIXTURES, STAND_INS } from "./recording";
 
 const EMAIL = "staff@example.test";
 const launcher = path.resolve(process.argv[2], "scripts/milbench.mjs");
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "milbench-release-"));
-const env = { ...process.env, MILBENCH_HOME: home, PORT: String(await freePort()) };
-const url = `http://localhost:${env.PORT}`;
-const run = (...args) =>
-  execFileSync(process.execPath, [launcher, ...args], { env, encoding: "utf8" }).trim();
+const PORT = String(await freePort());
+const url = `http://localhost:${PORT}`;
+const release = builtProduct({ launch: (args) => [process.execPath, launcher, ...args], env: { PORT } });
+const { home } = release;
 
 async function setPassword(link) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH ?? "/usr/bin/chromium" });
@@ -33,19 +32,16 @@ async function setPassword(link) {
 
 const database = await openPrivateServer(home);
 const [server, provider] = await Promise.all([startModelServer(MODEL_SERVER), startIdentityProvider(url)]);
-const portal = spawn(process.execPath, [launcher, "serve"], { env, stdio: ["ignore", "pipe", "inherit"] });
-const stopped = once(portal, "exit");
 try {
-  await once(portal.stdout, "data");
-  await setPassword(run("user", "add", EMAIL, "--role", "admin,evaluator,trainer,tester"));
-  run("user", "add", "leader@example.test", "--role", "leader");
-  const token = run("token", "create", EMAIL);
+  await release.serve();
+  const { link, token } = await release.addUser(["admin", "evaluator", "trainer", "tester"], EMAIL);
+  await setPassword(link);
+  await release.cli("user", "add", "leader@example.test", "--role", "leader");
   const rest = restClient(url, token);
   const { routes, unfinished } = await fill(rest, { server, issuer: provider.issuer });
   const reads = {};
   for (const route of routes) reads[route] = await bodyOf(await rest.send(route));
-  portal.kill();
-  await stopped;
+  await release.stop();
 
   const portable = (text) =>
     text
@@ -57,13 +53,12 @@ try {
   const dump = execFileSync("pg_dump", flags, { encoding: "utf8" }).replace(/^(\\\w|SET |--).*\n/gm, "");
   const secret = fs.readFileSync(path.join(home, "secret"), "utf8");
   const facts = { madeAt: new Date(), secret, email: EMAIL, password: PASSWORD, token, unfinished, reads };
-  const folder = path.join(FIXTURES, run("--version"));
+  const folder = path.join(FIXTURES, await release.cli("--version"));
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(path.join(folder, "database.sql.gz"), gzipSync(portable(dump)));
   fs.writeFileSync(path.join(folder, "recorded.json.gz"), gzipSync(portable(JSON.stringify(facts))));
 } finally {
-  portal.kill();
-  await Promise.all([stopped, server.close(), provider.close()]);
+  await Promise.all([release.stop(), server.close(), provider.close()]);
   await database.release();
-  fs.rmSync(home, { recursive: true });
+  await release.close();
 }

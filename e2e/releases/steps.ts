@@ -10,15 +10,9 @@ export async function until(read, isReady) {
 
 /** What takes more than one call of a REST client. */
 export function stepsOf(rest) {
-  const sendBytes = async (path, body) => (await rest.send(path, { method: "POST", body })).json();
-  async function finished(id, route = "/jobs") {
-    const events = await (await rest.send(`${route}/${id}/events`)).text();
-    if (!events.includes('"completed"')) throw new Error(events);
-    return id;
-  }
+  const { sendBytes, finished } = rest;
   async function imported(route, name, file, text, more = {}) {
-    const { id } = await sendBytes(`/files?name=${file}`, text);
-    await finished((await rest.post(route, { name, source: { kind: "upload", fileIds: [id] }, ...more })).id);
+    await finished(await rest.startImport(route, file, text, { name, ...more }));
     return (await rest.get(`/datasets?name=${name}`))[0].id;
   }
   async function corpusOf(name, text) {

@@ -7,15 +7,20 @@ const HEAP_MB = 384;
 const RESIDENT_MB = 768;
 const CAP = `--max-old-space-size=${HEAP_MB}`;
 const PRINT_STATUS = `process.on("exit", () => console.error(process.getBuiltinModule("fs").readFileSync("/proc/self/status", "utf8")))`;
+/** No test could send 30,000 requests in a minute, so a header begins the minute with some counted already. */
+const SET_COUNTS = `process.getBuiltinModule("diagnostics_channel").subscribe("http.server.request.start", ({ request }) => {
+  const counts = request.headers["x-test-counts"];
+  if (counts) globalThis.milbenchRates = { until: Date.now() + 60000, counts: new Map(JSON.parse(counts)) };
+})`;
+const cappedWith = (script) => `${CAP} --import=data:text/javascript,${encodeURIComponent(script)}`;
 
 const read = (file) => fs.readFileSync(file, "utf8");
 const peakOf = (status) => Number(/^VmHWM:\s+(\d+)/m.exec(status)[1]) / 1024;
 
 /** The built product, each of whose processes has a small heap and may never hold much more. Linux only. */
 export async function startCappedPortal() {
-  const portal = await startPortal({ NODE_OPTIONS: CAP });
-  await portal.run(["user", "add", "all@example.test", ...ROLES.flatMap((role) => ["--role", role])]);
-  const token = (await portal.run(["token", "create", "all@example.test"])).stdout.trim();
+  const portal = await startPortal({ NODE_OPTIONS: cappedWith(SET_COUNTS) });
+  const { token } = await portal.addHostUser(ROLES, "all@example.test");
   const children = read(`/proc/${portal.pid}/task/${portal.pid}/children`).trim().split(" ");
   const processes = [portal.pid, ...children];
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
@@ -26,9 +31,13 @@ export async function startCappedPortal() {
   return {
     ...{ ...portal, headers, send, post, get },
     finished: async (id) => (await send(`/jobs/${id}/events`, undefined, "GET")).text(),
+    setRequestCount: (userId, count) =>
+      fetch(`${portal.url}/api/health`, {
+        headers: { "x-test-counts": JSON.stringify([[`requests ${userId}`, count]]) },
+      }),
     /** What a command says in refusing. */
     async refusedCommand(args, settings = {}) {
-      const NODE_OPTIONS = `${CAP} --import=data:text/javascript,${encodeURIComponent(PRINT_STATUS)}`;
+      const NODE_OPTIONS = cappedWith(PRINT_STATUS);
       const { code, stderr } = await portal.run(args, { NODE_OPTIONS, ...settings });
       expect(code, stderr).toBe(2);
       expect(peakOf(stderr)).toBeLessThan(RESIDENT_MB);

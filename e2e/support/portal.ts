@@ -1,5 +1,6 @@
 import { test as base, expect } from "playwright/test";
 import { startPortal } from "./portal-process";
+import { restClient } from "./rest-client";
 
 export { expect };
 
@@ -35,33 +36,6 @@ function watchForProblems(context) {
   return problems;
 }
 
-/** Calls /api/v1 with a token. `get`, `post`, `put`, `patch` and `delete` give the JSON, and throw on a refusal. */
-export function restClient(url, token) {
-  const send = (path, init = {}) =>
-    fetch(`${url}/api/v1${path}`, {
-      ...init,
-      headers: { authorization: `Bearer ${token}`, ...init.headers },
-    });
-  const json = (method) => async (path, body) => {
-    const response = await send(path, {
-      method,
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify(body),
-    });
-    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
-    return response.json();
-  };
-  return {
-    token,
-    send,
-    get: json("GET"),
-    post: json("POST"),
-    put: json("PUT"),
-    patch: json("PATCH"),
-    delete: json("DELETE"),
-  };
-}
-
 /**
  * Gives the calling spec file an installation of its own, whose tests run in order, with addresses such
  * as "/models" leading to it. `settings` gives further environment variables, and may be async.
@@ -71,21 +45,14 @@ export function withPortal(settings = () => ({})) {
   let administrator;
 
   const portal = {
-    /** Set before the first test, with `home`, `firstLink`, `log()` and `run(args, env)`, which gives `{code, stdout, stderr}`. */
+    /** Set before the first test, with all else that `startPortal` gives. */
     url: "",
-
-    /** Runs a command on the host, and gives what it printed. */
-    async cli(...args) {
-      const { code, stdout, stderr } = await portal.run(args);
-      if (code !== 0) throw new Error(`milbench ${args.join(" ")} exited with ${code}:\n${stderr}`);
-      return stdout.trim();
-    },
 
     /** Gives `{id, email, link}`. Nobody can sign in yet, so the first-start link still works. */
     async addUser(...roles) {
       administrator ??= portal
-        .cli("user", "add", "set-up@example.test", "--role", "admin")
-        .then(() => portal.restFor("set-up@example.test"));
+        .addHostUser(["admin"], "set-up@example.test")
+        .then(({ token }) => restClient(portal.url, token));
       const { user, link } = await (await administrator).post("/users", {
         email: `${roles[0]}-${++added}@example.test`,
         roles,

@@ -1,11 +1,10 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { expect } from "playwright/test";
+import { builtProduct } from "@/e2e/support/built-product";
 import { jsonLines } from "@/e2e/support/exam";
 import { freePort } from "@/e2e/support/free-port";
-import { restClient } from "@/e2e/support/portal";
+import { restClient } from "@/e2e/support/rest-client";
 import { topicalExam } from "@/e2e/support/topical-exam";
 
 export const BUILT_IN_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
@@ -21,45 +20,26 @@ export async function step(title, work) {
 export async function installed(launch, { env, ...how }) {
   const PORT = String(await freePort());
   const url = `http://localhost:${PORT}`;
-
-  function start(args, more = {}) {
-    const [program, ...rest] = launch(args);
-    const child = spawn(program, rest, { ...how, env: { ...env, PORT, ...more }, detached: true });
-    const printed = { stdout: "", stderr: "" };
-    for (const name of ["stdout", "stderr"])
-      child[name].setEncoding("utf8").on("data", (text) => {
-        printed[name] += text;
-      });
-    const signal = () => child.exitCode ?? child.signalCode ?? process.kill(-child.pid, "SIGTERM");
-    process.once("exit", signal);
-    const ended = once(child, "close").then(([code]) => ({ code, ...printed }));
-    return { printed, signal, ended: ended.finally(() => process.off("exit", signal)) };
-  }
+  // The data folder is the one that `env` leads to, and signals must reach what `launch` wraps.
+  const settings = { MILBENCH_HOME: undefined, ...env, PORT };
+  const product = builtProduct({
+    ...how,
+    launch,
+    home: how.cwd,
+    inherited: {},
+    env: settings,
+    detached: true,
+  });
 
   const portal = {
+    ...product,
     url,
-    home: how.cwd,
-    run: (args, more = {}) => start(args, more).ended,
-    async cli(...args) {
-      const { code, stdout, stderr } = await portal.run(args);
-      expect(code, `milbench ${args.join(" ")}\n${stderr}`).toBe(0);
-      return stdout.trim();
-    },
     json: async (...args) => JSON.parse(await portal.cli(...args, "--json")),
     write(name, content) {
       fs.writeFileSync(path.join(portal.home, name), content);
       return path.join(portal.home, name);
     },
-    async serve() {
-      const { printed, signal, ended } = start(["serve"]);
-      await expect.poll(() => printed.stdout + printed.stderr, { timeout: 120_000 }).toMatch(/is running at/);
-      return { printed, stop: () => signal() && ended };
-    },
-    async restAs(...roles) {
-      const email = `${crypto.randomUUID()}@example.test`;
-      await portal.cli("user", "add", email, ...roles.flatMap((role) => ["--role", role]));
-      return restClient(url, await portal.cli("token", "create", email));
-    },
+    restAs: async (...roles) => restClient(url, (await product.addUser(roles)).token),
     async importAndCurate() {
       await portal.cli(
         "dataset",

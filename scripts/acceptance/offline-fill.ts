@@ -6,7 +6,7 @@ import { writeAndPass } from "@/e2e/servers/pair-writer";
 import { writeQuestion } from "@/e2e/servers/question-writer";
 import { startSlurmCluster } from "@/e2e/servers/slurm-cluster";
 import { manual } from "@/e2e/support/manual";
-import { restClient } from "@/e2e/support/portal";
+import { restClient } from "@/e2e/support/rest-client";
 import { installStandIn, instructions, steeredBase } from "@/e2e/support/training";
 import {
   addBoard,

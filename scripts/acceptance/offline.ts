@@ -47,7 +47,7 @@ const { page } = browser;
 
 await step("the first account, and Try it now", async () => {
   await browser.open("/sign-in");
-  await browser.open(serving.printed.stdout.match(/\/welcome\/\S+/)[0]);
+  await browser.open((await serving.prints(/\/welcome\/\S+/))[0]);
   await page.getByLabel("Name").fill("Administrator");
   await page.getByLabel("Email").fill(EMAIL);
   await page.getByLabel("Password").fill(PASSWORD);

@@ -3,7 +3,7 @@ import { request } from "undici";
 import { type ConversationView, isUnfinished } from "@/lib/core/chat/conversation";
 import browserTests from "@/playwright.config";
 import type { Benchmark, Finding } from "./benchmark";
-import { type Portal, withPortal } from "./portal";
+import { type Portal, watchChat, withPortal } from "./portal";
 import { withInstantServer } from "./servers";
 
 const NAMES = Array.from({ length: 10 }, (_, place) => `model-${place}`);
@@ -40,7 +40,7 @@ async function join(portal: Portal, modelIds: string[], maxTokens: number) {
   const { id } = await portal.post("/conversations", { modelIds, settings: { maxTokens } });
   let onChange = (_: ConversationView) => {};
   let known = 0;
-  const leave = await portal.watch(id, (view) => onChange(view));
+  const leave = await watchChat(portal, id, (view) => onChange(view));
   function say(text: string) {
     const [start, firsts] = [performance.now(), new Map<string, number>()];
     return new Promise<{ firsts: number[]; texts: string[] }>((resolve, reject) => {

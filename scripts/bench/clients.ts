@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parse, stringify } from "yaml";
+import { LAUNCHER } from "@/e2e/support/built-product";
 import { programPath } from "@/lib/platform/program";
 import { type Measured, measure, median, scratchFolder } from "./measure";
 
@@ -55,8 +56,6 @@ export async function race(
   ]);
   return Object.fromEntries(results);
 }
-
-const LAUNCHER = programPath("scripts", "milbench.mjs");
 
 export const measureCommand = (args: string[], env: Record<string, string>) =>
   measure(process.execPath, [LAUNCHER, ...args], env);

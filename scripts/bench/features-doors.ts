@@ -26,41 +26,19 @@ export interface Step {
 export type Doors = ReturnType<typeof doorsOf>;
 
 export function doorsOf(portal: Portal, cookie: string) {
-  async function send(address: string, init: RequestInit) {
-    const reply = await fetch(portal.url + address, { ...init, redirect: "error" });
-    if (!reply.ok)
-      throw new Error(`${address} answered ${reply.status}: ${(await reply.text()).slice(0, 300)}`);
-    return reply;
-  }
-  const headers = { authorization: `Bearer ${portal.token}`, "content-type": "application/json" };
-  const rest = (method: string, route: string, body?: BodyInit) =>
-    send(`/api/v1${route}`, { method, headers, body });
-  const call = async <Answer = { id: string }>(
-    method: string,
-    route: string,
-    body?: object,
-  ): Promise<Answer> => (await rest(method, route, JSON.stringify(body))).json();
-
-  async function finish(jobId: string): Promise<string> {
-    const events = await (await rest("GET", `/jobs/${jobId}/events`)).text();
-    if (!events.includes('"completed"')) throw new Error(`A job did not complete: ${events.slice(-500)}`);
-    return jobId;
-  }
-  const job = async (route: string, body: object) => finish((await call("POST", route, body)).id);
   return {
     portal,
-    rest,
-    call,
-    finish,
-    job,
-    async importFile(route: string, file: string, request: object) {
-      const stored = await rest("POST", `/files?name=${path.basename(file)}`, await fs.openAsBlob(file));
-      return job(route, { ...request, source: { kind: "upload", fileIds: [(await stored.json()).id] } });
-    },
+    job: async (route: string, body: object) => portal.finished((await portal.post(route, body)).id),
+    importFile: async (route: string, file: string, request: object) =>
+      portal.finished(
+        await portal.startImport(route, path.basename(file), await fs.openAsBlob(file), request),
+      ),
     async page(address: string) {
-      const html = await (await send(address, { headers: { cookie } })).text();
+      const reply = await fetch(portal.url + address, { headers: { cookie }, redirect: "error" });
+      const html = await reply.text();
       // A page that fails after it has begun to stream still answers 200. A part left to the browser has no digest.
-      if (/data-dgst="[^"]|:E\{\\"digest/.test(html)) throw new Error(`${address} shows an error.`);
+      if (!reply.ok || /data-dgst="[^"]|:E\{\\"digest/.test(html))
+        throw new Error(`${address} shows an error.`);
       return Buffer.byteLength(html);
     },
   };
@@ -77,10 +55,7 @@ export const filled = (text: string, { made, name }: Round) =>
 export const rest = (what: string, run: Step["run"]): Step => ({ what, door: "REST", run });
 
 export const download = (what: string, route: string): Step =>
-  rest(
-    what,
-    async (round) => (await (await round.rest("GET", filled(route, round))).arrayBuffer()).byteLength,
-  );
+  rest(what, async (round) => (await round.portal.bytes(filled(route, round))).byteLength);
 
 export const page = (what: string, address: string): Step => ({
   what,

@@ -12,14 +12,14 @@ import {
 } from "./features-doors";
 
 const datasets: Step[] = [
-  making("Import a bank", "dataset", async ({ importFile, call, bank, name }) => {
+  making("Import a bank", "dataset", async ({ importFile, portal, bank, name }) => {
     const job = await importFile("/imports", bank, { name, public: true });
-    return (await call("GET", `/imports/${job}`)).id;
+    return (await portal.get(`/imports/${job}`)).id;
   }),
   command("Import a bank", "dataset import {bank} --name {name}-copy --public"),
-  making("Import plain rows", "spare", async ({ importFile, call, bank, name }) => {
+  making("Import plain rows", "spare", async ({ importFile, portal, bank, name }) => {
     const job = await importFile("/imports", bank, { name: `${name}-rows`, as: "rows", public: true });
-    return (await call("GET", `/imports/${job}`)).id;
+    return (await portal.get(`/imports/${job}`)).id;
   }),
   ...bounded(
     ...view("A dataset", "/datasets/{dataset}", "/datasets/{dataset}"),
@@ -27,10 +27,10 @@ const datasets: Step[] = [
   ),
   download("Export a dataset", "/datasets/{dataset}/export"),
   command("Export a dataset", "dataset export {name}"),
-  making("Add a task", "taskFile", async ({ call, name, folder }) => {
+  making("Add a task", "taskFile", async ({ portal, name, folder }) => {
     const copy = async (as: string) =>
-      (await call<{ source: string }>("GET", `/tasks/${name}/source?copyAs=${name}-${as}`)).source;
-    await call("POST", "/tasks", { source: await copy("typed"), basedOn: name });
+      (await portal.get<{ source: string }>(`/tasks/${name}/source?copyAs=${name}-${as}`)).source;
+    await portal.post("/tasks", { source: await copy("typed"), basedOn: name });
     fs.writeFileSync(`${folder}/task.yaml`, await copy("file"));
     return `${folder}/task.yaml`;
   }),
@@ -40,19 +40,19 @@ const datasets: Step[] = [
   command("Export a task", "task export {name} {folder}/exported"),
 ];
 
-async function rescore({ call, finish, name }: Round) {
+async function rescore({ portal, name }: Round) {
   const review = `/tasks/${name}/review`;
-  const { items } = await call<{ items: { rowId: number }[] }>("GET", `${review}?index=0`);
-  await call("PUT", `${review}/rows/${items[0]?.rowId}`, { version: 1, action: "retire", why: "other" });
-  const repair = await call<{ evaluations: { id: string }[] }>("POST", `${review}/repairs`, { version: 1 });
+  const { items } = await portal.get<{ items: { rowId: number }[] }>(`${review}?index=0`);
+  await portal.put(`${review}/rows/${items[0]?.rowId}`, { version: 1, action: "retire", why: "other" });
+  const repair = await portal.post<{ evaluations: { id: string }[] }>(`${review}/repairs`, { version: 1 });
   if (repair.evaluations.length === 0) throw new Error("Nothing was scored again.");
-  for (const { id } of repair.evaluations) await finish(id);
+  for (const { id } of repair.evaluations) await portal.finished(id);
 }
 
 const results: Step[] = [
-  making("Evaluate two models", "evaluation", async ({ job, call, models, name, made }) => {
+  making("Evaluate two models", "evaluation", async ({ job, portal, models, name, made }) => {
     const id = await job("/evaluations", { models, tasks: [name] });
-    const { runs } = await call<{ runs: { id: number }[] }>("GET", `/evaluations/${id}`);
+    const { runs } = await portal.get<{ runs: { id: number }[] }>(`/evaluations/${id}`);
     [made.run = "", made.otherRun = ""] = runs.map((run) => String(run.id));
     return id;
   }),
@@ -63,15 +63,15 @@ const results: Step[] = [
   download("Export answers", "/runs/{run}/export"),
   ...view("Compare", "/comparison?first={run}&second={otherRun}", "/compare?first={run}&second={otherRun}"),
   command("Compare", "compare {run} {otherRun}"),
-  making("Make a board", "board", async ({ call, name, models }) => {
-    return (await call("POST", "/boards", { name, tasks: [name], modelIds: models, roles: ["leader"] })).id;
+  making("Make a board", "board", async ({ portal, name, models }) => {
+    return (await portal.post("/boards", { name, tasks: [name], modelIds: models, roles: ["leader"] })).id;
   }),
   ...view("A board", "/boards/{board}", "/boards/{board}"),
   page("A board by subject", "/boards/{board}?subjects={name}"),
   page("A board's report", "/boards/{board}/report"),
   download("Export a board", "/leaderboard/export?board={board}"),
-  rest("Rank suspect questions", async ({ call, finish, name }) =>
-    finish((await call<{ jobId: string }>("POST", `/tasks/${name}/review/ranking`, {})).jobId),
+  rest("Rank suspect questions", async ({ portal, name }) =>
+    portal.finished((await portal.post<{ jobId: string }>(`/tasks/${name}/review/ranking`, {})).jobId),
   ),
   ...bounded(...view("The review queue", "/tasks/{name}/review", "/review/{name}")),
   rest("Repair and rescore", rescore),

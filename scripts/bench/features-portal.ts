@@ -2,12 +2,13 @@ import { sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import type { ConversationView } from "@/lib/core/chat/conversation";
 import { bounded, download, filled, making, page, type Round, rest, type Step, view } from "./features-doors";
+import { watchChat } from "./portal";
 
 /** Sends each message when the last is answered, and votes on every one. */
-async function converse({ call, portal, models, message }: Round, turns: number) {
-  const { id } = await call("POST", "/conversations", { modelIds: models, blind: turns === 1 });
+async function converse({ portal, models, message }: Round, turns: number) {
+  const { id } = await portal.post("/conversations", { modelIds: models, blind: turns === 1 });
   let hear = (_: ConversationView) => {};
-  const leave = await portal.watch(id, (now) => hear(now));
+  const leave = await watchChat(portal, id, (now) => hear(now));
   for (let turn = 1; turn <= turns; turn++) {
     const answered = new Promise<ConversationView>((resolve) => {
       hear = (now) => {
@@ -15,11 +16,11 @@ async function converse({ call, portal, models, message }: Round, turns: number)
           resolve(now);
       };
     });
-    const { turnId } = await call<{ turnId: string }>("POST", `/conversations/${id}/turns`, {
+    const { turnId } = await portal.post<{ turnId: string }>(`/conversations/${id}/turns`, {
       text: message(),
     });
     const reply = (await answered).replies.filter((one) => one.turnId === turnId)[turn % 2];
-    await call("POST", `/conversations/${id}/turns/${turnId}/vote`, { outcome: "best", replyId: reply?.id });
+    await portal.post(`/conversations/${id}/turns/${turnId}/vote`, { outcome: "best", replyId: reply?.id });
   }
   leave();
   return id;
@@ -34,8 +35,8 @@ const chat: Step[] = [
   ...view("A conversation", "/conversations/{chat}", "/chat/{chat}"),
   download("Export a conversation", "/conversations/{chat}/export"),
   ...bounded(...view("Ratings", "/ratings", "/chat/ratings")),
-  making("Freeze preferences", "preferences", async ({ call, name }) => {
-    return (await call("POST", "/preference-datasets", { name: `${name}-preferences` })).id;
+  making("Freeze preferences", "preferences", async ({ portal, name }) => {
+    return (await portal.post("/preference-datasets", { name: `${name}-preferences` })).id;
   }),
   download("Export preferences", "/preference-datasets/{preferences}/versions/1"),
 ];
@@ -67,6 +68,6 @@ const deletion = Object.entries({
   "a task's build": "/task-builds/{build}",
   "a corpus": "/corpora/{corpus}",
   "a dataset": "/datasets/{spare}",
-}).map(([what, route]) => rest(`Delete ${what}`, (round) => round.call("DELETE", filled(route, round), {})));
+}).map(([what, route]) => rest(`Delete ${what}`, (round) => round.portal.delete(filled(route, round), {})));
 
 export const portalSteps = [...chat, ...administration, ...deletion];

@@ -12,21 +12,20 @@ import {
   view,
 } from "./features-doors";
 
-async function addCorpus({ call, rest, finish, name, documents }: Round) {
-  const { id } = await call("POST", "/corpora", { name });
+async function addCorpus({ portal, name, documents }: Round) {
+  const { id } = await portal.post("/corpora", { name });
   const files = documents.map((file) => ({
     path: path.basename(file),
     size: fs.statSync(file).size,
     stamp: "1",
   }));
   type Offer = { wanted: { index: number; source: number }[] };
-  for (const { index, source } of (await call<Offer>("POST", `/corpora/${id}/offers`, { files })).wanted)
-    await rest(
-      "POST",
+  for (const { index, source } of (await portal.post<Offer>(`/corpora/${id}/offers`, { files })).wanted)
+    await portal.sendBytes(
       `/corpora/${id}/files?source=${source}&offset=0`,
       await fs.openAsBlob(`${documents[index]}`),
     );
-  await finish((await call<{ jobId: string }>("POST", `/corpora/${id}/readings`, {})).jobId);
+  await portal.finished((await portal.post<{ jobId: string }>(`/corpora/${id}/readings`, {})).jobId);
   return id;
 }
 
@@ -54,12 +53,12 @@ const corpus: Step[] = [
   command("Export pairs", "pairs export {name}"),
 ];
 
-async function checkData({ call, finish, made }: Round) {
+async function checkData({ portal, made }: Round) {
   const data = { type: "set", id: made.set };
-  const check = () => call<{ state: string; jobId?: string }>("POST", "/training-data/checks", { data });
+  const check = () => portal.post<{ state: string; jobId?: string }>("/training-data/checks", { data });
   const { jobId } = await check();
   if (!jobId) throw new Error("The new tasks called for no check.");
-  await finish(jobId);
+  await portal.finished(jobId);
   if ((await check()).state !== "passed") throw new Error("The training set did not pass its check.");
 }
 
@@ -78,10 +77,10 @@ const training: Step[] = [
   download("Export a training set", "/training-sets/{set}/export"),
   download("Export it as Parquet", "/training-sets/{set}/export?format=parquet"),
   command("Export a training set", "training-set export {name}"),
-  making("Build a task", "build", async ({ call, finish, name, size }) => {
+  making("Build a task", "build", async ({ portal, name, size }) => {
     const request = { corpus: name, name, forms: ["nsr"], documents: "all", size: size.documents * 10 };
-    const builds = await call<{ id: string }[]>("POST", "/task-builds", request);
-    return finish(`${builds[0]?.id}`);
+    const builds = await portal.post<{ id: string }[]>("/task-builds", request);
+    return portal.finished(`${builds[0]?.id}`);
   }),
   command("Build a task", "task build {name}-copy --form mr --all-documents"),
   ...bounded(...view("A task's build", "/task-builds/{build}", "/task-builds/{build}")),

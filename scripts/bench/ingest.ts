@@ -2,7 +2,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { type Benchmark, timeAndMemory } from "./benchmark";
-import { measure, scratchFolder } from "./measure";
+import { measureCommand } from "./clients";
+import { scratchFolder } from "./measure";
 
 const PAGES_PER_CORE = 150;
 
@@ -10,8 +11,7 @@ const PAGES_PER_CORE = 150;
 export const ingest: Benchmark = async ({ data }) => {
   const originals = path.join(data, "army-pdf");
   const env = { MILBENCH_HOME: scratchFolder() };
-  const milbench = (...args: string[]) =>
-    measure(process.execPath, ["scripts/milbench.mjs", "corpus", ...args], env);
+  const milbench = (...args: string[]) => measureCommand(["corpus", ...args], env);
   await milbench("list");
 
   async function add(copies: number) {

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
+import { newFolder } from "@/e2e/support/built-product";
 
 export interface Measured {
   seconds: number;
@@ -61,9 +61,7 @@ let scratchRoot: string | undefined;
 /** A new folder that is deleted when the benchmark ends. */
 export function scratchFolder(): string {
   if (!scratchRoot) {
-    const root = fs.mkdtempSync(path.join(os.tmpdir(), "milbench-bench-"));
-    // As root, PostgreSQL runs as another user, who must be able to pass through.
-    fs.chmodSync(root, 0o711);
+    const root = newFolder("bench");
     process.on("exit", () => fs.rmSync(root, { recursive: true, force: true }));
     scratchRoot = root;
   }

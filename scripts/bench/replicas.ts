@@ -12,7 +12,7 @@ const QUESTIONS = 1600;
 
 async function timeEvaluation(site: Site, model: string, limit?: number): Promise<number> {
   const began = performance.now();
-  const { id } = await site.call("/evaluations", {
+  const { id } = await site.rest.post("/evaluations", {
     models: [model],
     tasks: ["sums"],
     concurrency: SLOTS,
@@ -50,10 +50,14 @@ export const replicas: Benchmark = async () => {
     const four = await withReplicas(site, 4, (model) => timeEvaluation(site, model));
     const one = await withReplicas(site, 1, (model) => timeEvaluation(site, model));
     const crowded = await withReplicas(site, 1, async (model) => {
-      const large = await site.call("/evaluations", { models: [model], tasks: ["sums"], concurrency: SLOTS });
+      const large = await site.rest.post("/evaluations", {
+        models: [model],
+        tasks: ["sums"],
+        concurrency: SLOTS,
+      });
       await sleep(5000);
       const seconds = await timeEvaluation(site, model, 40);
-      await site.call(`/evaluations/${large.id}/cancel`, {});
+      await site.rest.post(`/evaluations/${large.id}/cancel`, {});
       return seconds;
     });
     const ratio = one.result / four.result;

@@ -3,7 +3,7 @@ import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { programPath } from "@/lib/platform/program";
 import { type Benchmark, type Finding, timeAndMemory } from "./benchmark";
-import type { Target } from "./clients";
+import { measureCommand, type Target } from "./clients";
 import { type Measured, measure, median, scratchFolder } from "./measure";
 import { withInstantServer } from "./servers";
 
@@ -50,11 +50,7 @@ async function prepareMilbench(passages: string[], { url, model }: Target) {
       "--json",
     ];
     const output = ["--name", `run-${Date.now()}`, "--out", path.join(scratchFolder(), "pairs.jsonl")];
-    const run = await measure(
-      process.execPath,
-      [programPath("scripts", "milbench.mjs"), ...args, ...output],
-      env,
-    );
+    const run = await measureCommand([...args, ...output], env);
     const { accepted, usage } = JSON.parse(run.stdout);
     // The cheap checks turn down a few of the test server's pairs, which are then written again.
     if (usage.calls < 2 * CHUNKS || accepted < 0.98 * CHUNKS) {

@@ -1,15 +1,9 @@
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import postgres from "postgres";
-import { freePort } from "@/e2e/support/free-port";
-import { programPath } from "@/lib/platform/program";
-
-const LAUNCHER = programPath("scripts", "milbench.mjs");
-const OWN_SETTINGS = /^(MILBENCH_(?!POSTGRES_BIN)|DATABASE_URL$)/;
+import { builtProduct, type Started } from "@/e2e/support/built-product";
+import { restClient } from "@/e2e/support/rest-client";
 
 export type Site = Awaited<ReturnType<typeof startSite>>;
 
@@ -34,87 +28,46 @@ export async function until<Result>(
 
 /** The built product: `serve` on the data folder `home`, and workers that share only its database and secret. */
 export async function startSite(folder: string, home: string, extraWorkers: number) {
-  const inherited = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !OWN_SETTINGS.test(name)),
-  );
-  const port = String(await freePort());
-  const env = { ...inherited, MILBENCH_HOME: home, PORT: port, MILBENCH_DEBUG: "1" };
+  const product = builtProduct({ home, env: { MILBENCH_DEBUG: "1" } });
   const logFile = path.join(folder, "milbench.log");
-  const log = fs.openSync(logFile, "a");
-  const launch = (command: string, settings: object) =>
-    spawn(process.execPath, [LAUNCHER, command], {
-      env: settings as NodeJS.ProcessEnv,
-      stdio: ["ignore", log, log],
-    });
-  const command = async (...args: string[]) =>
-    (await promisify(execFile)(process.execPath, [LAUNCHER, ...args], { env: env as never })).stdout.trim();
-
-  const serve = launch("serve", env);
-  const workers = new Set<typeof serve>();
-  let stopping = false;
-  async function stopProcesses() {
-    stopping = true;
-    for (const group of [[...workers], [serve]]) {
-      const running = group.filter((child) => child.exitCode === null && child.signalCode === null);
-      await Promise.all(running.map((child) => child.kill() && once(child, "exit")));
-    }
-  }
-
-  const url = `http://127.0.0.1:${port}/api`;
-  const isUp = async () => (await fetch(`${url}/health`, { signal: AbortSignal.timeout(5000) })).ok;
-  await until(`the portal (see ${logFile})`, isUp).catch((error) =>
-    stopProcesses().then(() => Promise.reject(error)),
-  );
+  const keepLog = ({ child }: Started) => child.stderr.on("data", (text) => fs.appendFileSync(logFile, text));
+  const serve = await product.serve();
+  keepLog(serve);
+  const isUp = async () => (await fetch(`${serve.url}/api/health`, { signal: AbortSignal.timeout(5000) })).ok;
   const access = JSON.parse(fs.readFileSync(path.join(home, "postgres.json"), "utf8"));
   const DATABASE_URL = `postgres://milbench:${access.password}@127.0.0.1:${access.port}/postgres`;
   const MILBENCH_SECRET = fs.readFileSync(path.join(home, "secret"), "utf8").trim();
   const sql = postgres(DATABASE_URL, { max: 2, backoff: () => 0.1, onnotice() {} });
 
+  const workers = new Set<Started["child"]>();
+  let stopping = false;
   /** As another host's service manager would, this starts it again when it ends. */
-  function startWorker(ownHome: string) {
-    if (stopping) return;
-    const worker = launch("worker", { ...env, MILBENCH_HOME: ownHome, DATABASE_URL, MILBENCH_SECRET });
-    workers.add(worker);
-    worker.once("exit", () => workers.delete(worker) && setTimeout(startWorker, 1000, ownHome));
-  }
-  for (let host = 0; host < extraWorkers; host++) startWorker(path.join(folder, `host-${host}`));
-
-  const email = "operator@example.test";
-  await command(
-    "user",
-    "add",
-    email,
-    ...["admin", "evaluator", "trainer"].flatMap((role) => ["--role", role]),
-  );
-  const authorization = `Bearer ${await command("token", "create", email)}`;
-  const readyWorkers = () => fs.readFileSync(logFile, "utf8").split('"worker.ready"').length - 1;
-  await until("the workers", () => readyWorkers() > extraWorkers);
-
-  /** A GET or, with a body, a POST. Text is sent as a file. */
-  async function text(route: string, body?: object | string): Promise<string> {
-    const isFile = typeof body === "string";
-    const reply = await fetch(`${url}/v1${route}`, {
-      method: body === undefined ? "GET" : "POST",
-      headers: { authorization, "content-type": isFile ? "application/octet-stream" : "application/json" },
-      body: isFile ? body : JSON.stringify(body),
-      signal: AbortSignal.timeout(20_000),
+  function startWorker(MILBENCH_HOME: string): Started {
+    const worker = product.start(["worker"], { MILBENCH_HOME, DATABASE_URL, MILBENCH_SECRET });
+    keepLog(worker);
+    workers.add(worker.child);
+    worker.child.once("exit", () => {
+      workers.delete(worker.child);
+      setTimeout(() => stopping || startWorker(MILBENCH_HOME), 1000);
     });
-    const content = await reply.text();
-    if (!reply.ok) throw new Error(`${route} answered ${reply.status}: ${content}`);
-    return content;
+    return worker;
   }
-  const call = async <Reply = { id: string }>(route: string, body?: object | string): Promise<Reply> =>
-    JSON.parse(await text(route, body));
+  const others = Array.from({ length: extraWorkers }, (_, host) =>
+    startWorker(path.join(folder, `host-${host}`)),
+  );
+  await Promise.all([serve, ...others].map(({ prints }) => prints(/"worker\.ready"/)));
+  const { token } = await product.addUser(["admin", "evaluator", "trainer"]);
+  const rest = restClient(serve.url, token, 20_000);
 
   return {
-    ...{ folder, home, logFile, sql, command, text, call, isUp, serve, workers },
+    ...{ folder, home, logFile, sql, cli: product.cli, rest, isUp, serve: serve.child, workers },
     /** Registers one model with a replica on each of these servers. */
     async addModel(name: string, urls: string[]): Promise<string> {
       const [url, ...others] = urls;
-      const { id } = await call("/models/adopt", { url, model: name });
+      const { id } = await rest.post("/models/adopt", { url, model: name });
       for (const other of others) {
-        const server = await call("/servers", { url: other, name: other });
-        await call(`/models/${id}/replicas`, { serverId: server.id, servedName: name });
+        const server = await rest.post("/servers", { url: other, name: other });
+        await rest.post(`/models/${id}/replicas`, { serverId: server.id, servedName: name });
       }
       return id;
     },
@@ -127,8 +80,8 @@ export async function startSite(folder: string, home: string, extraWorkers: numb
     },
     async stop() {
       await sql.end({ timeout: 0 });
-      await stopProcesses();
-      fs.closeSync(log);
+      stopping = true;
+      await product.stop();
     },
   };
 }

@@ -1,8 +1,8 @@
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { newFolder } from "@/e2e/support/built-product";
 import { seededRandom } from "@/lib/core/stats/random";
 import { DISK_FAULTS, mountSmallDisk, PROCESS_FAULTS, SERVER_FAULTS, type Strike } from "./faults";
 import { type Site, startSite, until } from "./site";
@@ -112,10 +112,8 @@ async function disturb(site: Site, workloads: Workload[], faults: Record<string,
 
 /** Keeps evaluations, generations and imports going on two workers, and strikes them with one fault after another. */
 export async function runFaults(plan: Plan) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "milbench-faults-"));
+  const folder = newFolder("faults");
   const home = path.join(folder, "home");
-  // As root, PostgreSQL runs as another user, who must be able to pass through.
-  fs.chmodSync(folder, 0o711);
   fs.mkdirSync(home);
   const disk = mountSmallDisk(home);
   const faults = { ...PROCESS_FAULTS, ...SERVER_FAULTS, ...("unmount" in disk && DISK_FAULTS) };

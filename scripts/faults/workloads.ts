@@ -27,15 +27,13 @@ const sortedLines = (text: string) => linesOf(text).sort();
 const newName = (kind: string) => `${kind}-${crypto.randomUUID().slice(0, 8)}`;
 
 /** Imports a question bank, which gets a task of the same name. */
-export async function importBank(site: Site, name: string, size: number): Promise<string> {
+export function importBank(site: Site, name: string, size: number): Promise<string> {
   const rows = Array.from(
     { length: size },
     (_, n) => `What is ${n} plus 1?,${n + 1},${n + 2},${n + 3},${n + 4},A\n`,
   );
-  const upload = await site.call("/files?name=bank.csv", `Question,A,B,C,D,Answer\n${rows.join("")}`);
-  return (
-    await site.call("/imports", { name, public: true, source: { kind: "upload", fileIds: [upload.id] } })
-  ).id;
+  const csv = `Question,A,B,C,D,Answer\n${rows.join("")}`;
+  return site.rest.startImport("/imports", "bank.csv", csv, { name, public: true });
 }
 
 async function replicas(site: Site, name: string, options: Parameters<typeof startModelServer>[0]) {
@@ -62,10 +60,10 @@ export async function evaluation(site: Site): Promise<Workload> {
   return {
     ...{ name: "evaluation", jobKind: "evaluate", servers },
     start: async () =>
-      (await site.call("/evaluations", { models: [model], tasks: ["sums"], concurrency: 4 })).id,
+      (await site.rest.post("/evaluations", { models: [model], tasks: ["sums"], concurrency: 4 })).id,
     async resultOf(id) {
-      const { status, progress, runs, results } = await site.call<Evaluation>(`/evaluations/${id}`);
-      const lines = sortedLines(await site.text(`/runs/${runs[0]?.id}/export`));
+      const { status, progress, runs, results } = await site.rest.get<Evaluation>(`/evaluations/${id}`);
+      const lines = sortedLines(await site.rest.text(`/runs/${runs[0]?.id}/export`));
       const scores = results.map(({ metric, method, value, n }) => ({ metric, method, value, n }));
       return { status, counts: [progress.done, ...runs.map(({ done }) => done)], scores, lines };
     },
@@ -83,16 +81,20 @@ export async function generation(site: Site): Promise<Workload> {
     `# Section ${n}\n\n${Array.from({ length: 30 }, (_, rule) => `Rule ${n}x${rule} says that the armorer inspects rifle ${n * rule} before issue.`).join(" ")}`;
   const manual = path.join(site.folder, "manual.md");
   fs.writeFileSync(manual, Array.from({ length: SECTIONS }, (_, n) => section(n)).join("\n\n"));
-  await site.command("corpus", "add", manual, "--name", "manual");
+  await site.cli("corpus", "add", manual, "--name", "manual");
   const request = { corpus: "manual", generator: model, categories: ["summarization"] };
   return {
     ...{ name: "generation", jobKind: "synthesize", servers },
-    start: async () => (await site.call("/syntheses", { ...request, name: newName("pairs") })).id,
+    start: async () => (await site.rest.post("/syntheses", { ...request, name: newName("pairs") })).id,
     async resultOf(id) {
-      const { tally, progress } = await site.call<{ tally: unknown; progress: { done: number } }>(
+      const { tally, progress } = await site.rest.get<{ tally: unknown; progress: { done: number } }>(
         `/syntheses/${id}`,
       );
-      return { tally, done: progress.done, lines: sortedLines(await site.text(`/syntheses/${id}/export`)) };
+      return {
+        tally,
+        done: progress.done,
+        lines: sortedLines(await site.rest.text(`/syntheses/${id}/export`)),
+      };
     },
     stored: async () => Number((await site.sql`select count(*) from synthetic_pairs`)[0]?.count),
   };
@@ -102,9 +104,9 @@ export const importing = (site: Site): Workload => ({
   ...{ name: "import", jobKind: "import", servers: [] },
   start: () => importBank(site, newName("bank"), IMPORTED_ROWS),
   async resultOf(jobId) {
-    const { id, rows } = await site.call<{ id: string; rows: number }>(`/imports/${jobId}`);
+    const { id, rows } = await site.rest.get<{ id: string; rows: number }>(`/imports/${jobId}`);
     const versions = (await site.sql`select number from dataset_versions where dataset_id = ${id}`).length;
-    return { rows, versions, lines: linesOf(await site.text(`/datasets/${id}/export`)) };
+    return { rows, versions, lines: linesOf(await site.rest.text(`/datasets/${id}/export`)) };
   },
   stored: async () => Number((await site.sql`select count(*) from dataset_versions`)[0]?.count),
 });
