@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import os from "node:os";
 import path from "node:path";
 import { Argument, Command } from "commander";
@@ -74,10 +75,7 @@ const settings = { ...options, data: path.resolve(options.data) };
 process.env.MILBENCH_HOME = path.join(os.tmpdir(), "milbench-test-models");
 for (const name of ["DATABASE_URL", "MILBENCH_URL"]) delete process.env[name];
 
-console.log(`${os.availableParallelism()} cores (${os.cpus()[0]?.model}), Node ${process.versions.node}`);
-for (const [name, benchmark] of Object.entries(benchmarks)) {
-  if (command.args.length > 0 && !command.args.includes(name)) continue;
-  console.log();
+async function report(name: string, benchmark: Benchmark): Promise<void> {
   try {
     const findings = await benchmark(settings);
     const verdict = (met?: boolean) => (met === undefined ? "" : met ? "met" : "MISSED");
@@ -93,4 +91,17 @@ for (const [name, benchmark] of Object.entries(benchmarks)) {
     console.error(`${name} could not be measured: ${error}`);
     process.exitCode = 1;
   }
+}
+
+// Each has a process of its own: the product's modules remember the installation that they first opened.
+const alone = process.env.BENCHMARK;
+if (!alone)
+  console.log(`${os.availableParallelism()} cores (${os.cpus()[0]?.model}), Node ${process.versions.node}`);
+for (const [name, benchmark] of Object.entries(benchmarks)) {
+  if (name === alone) await report(name, benchmark);
+  if (alone || (command.args.length > 0 && !command.args.includes(name))) continue;
+  console.log();
+  const again = [...process.execArgv, ...process.argv.slice(1)];
+  const env = { ...process.env, BENCHMARK: name };
+  if (spawnSync(process.execPath, again, { env, stdio: "inherit" }).status !== 0) process.exitCode = 1;
 }

@@ -106,7 +106,9 @@ export const contamination: Benchmark = async (settings) => {
       instruction: disguised(question),
       output: "It depends.",
     })),
-    "Doctrine, in parts for pretraining": manuals.flatMap(splitText).map((text) => ({ text })),
+    "Doctrine, in parts for pretraining": manuals
+      .flatMap((text) => splitText(text))
+      .map((text) => ({ text })),
     "Doctrine, a sentence a row": sentencesOf(manuals).map((text) => ({ text })),
   };
   const findings: Finding[] = [];
