@@ -4,7 +4,7 @@ import { build, type Metafile } from "esbuild";
 import { RUNTIME_PLATFORMS } from "@/lib/adapters/embeddings/thread";
 import { slimLibraries } from "./slim-libraries";
 
-const READ_THROUGH_DEFAULT = ["chardet", "iconv-lite", "picomatch", "yaml"];
+const READ_THROUGH_DEFAULT = ["iconv-lite", "picomatch", "yaml"];
 
 /** Once bundled, a CommonJS package that is imported on demand has no named exports, which tests of the source miss. */
 function checkLateImports({ inputs }: Metafile): void {

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { Refusal } from "@/lib/core/errors";
 
@@ -11,5 +12,8 @@ export function readTaskText(file: string): string {
       "too_large",
       `${file}: A task file holds at most 1,000,000 characters. Put its rows in a dataset.`,
     );
-  return fs.readFileSync(file, "utf8");
+  const bytes = fs.readFileSync(file);
+  if (!isUtf8(bytes))
+    throw new Refusal("invalid", `${file} is not UTF-8, as a task file must be. Save it as UTF-8.`);
+  return bytes.toString();
 }

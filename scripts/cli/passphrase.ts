@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { Refusal } from "@/lib/core/errors";
+import { decodeText } from "@/lib/core/text/decode";
 import { environment } from "@/lib/platform/environment";
 
 const SHORTEST = 12;
@@ -27,7 +29,7 @@ async function firstLineOf(file: string): Promise<string> {
   const bytes = await readFile(file).catch((cause) => {
     throw new Refusal("invalid", `The passphrase file ${file} cannot be read (${cause.code}).`, { cause });
   });
-  return new TextDecoder().decode(bytes).split(/\r?\n/)[0] ?? "";
+  return (await text(decodeText(file, [bytes]))).split(/\r?\n/)[0] ?? "";
 }
 
 /** A new one is typed twice, because a slip would lose the backup. */

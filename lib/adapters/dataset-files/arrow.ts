@@ -1,5 +1,4 @@
 import { type Batch, CompressionType, setCompressionCodec, Type, tableFromIPC } from "@uwdata/flechette";
-import { decompressZstd } from "hyparquet-compressors";
 import { messageOf } from "@/lib/core/errors";
 import { messages } from "./arrow-messages";
 import { writerFor } from "./arrow-values";
@@ -8,18 +7,24 @@ import { OpenFile, pause } from "./bytes";
 import { LIMITS } from "./limits";
 import { badFile, damaged, tooLarge } from "./refusals";
 import type { DataFile } from "./source";
+import { loadZstd, unpackZstd } from "./zstd";
 
 const EXACT = { useBigInt: true, useDecimalInt: true, useBigIntTimestamp: true };
 
-// The copy aligns the bytes, which typed arrays need.
-setCompressionCodec(CompressionType.ZSTD, {
-  decode(bytes, length) {
-    if (length > LIMITS.block)
-      throw tooLarge("A batch of this Arrow file", LIMITS.block, "Write it in smaller batches.");
-    return new Uint8Array(decompressZstd(bytes));
-  },
-  encode: (bytes) => bytes,
-});
+/** flechette has one codec for the process, but unpacks a batch in one synchronous call. */
+function readBatch(parts: Buffer[]) {
+  let unpacked = 0;
+  setCompressionCodec(CompressionType.ZSTD, {
+    decode(bytes, length) {
+      unpacked += length;
+      if (unpacked > LIMITS.block)
+        throw tooLarge("A batch of this Arrow file", LIMITS.block, "Write it in smaller batches.");
+      return unpackZstd(bytes, length);
+    },
+    encode: (bytes) => bytes,
+  });
+  return tableFromIPC(parts, EXACT);
+}
 
 const WITH_OFFSETS: number[] = [
   Type.List,
@@ -45,6 +50,7 @@ function isSound({ type, length, offsets, values, children }: Batch<unknown>): b
 }
 
 export async function* readArrow(file: DataFile): AsyncGenerator<string[]> {
+  await loadZstd();
   const opened = new OpenFile(file);
   try {
     const schemaAndDictionaries: Buffer[] = [];
@@ -53,7 +59,7 @@ export async function* readArrow(file: DataFile): AsyncGenerator<string[]> {
         schemaAndDictionaries.push(bytes);
         continue;
       }
-      const table = tableFromIPC([...schemaAndDictionaries, bytes], EXACT);
+      const table = readBatch([...schemaAndDictionaries, bytes]);
       const batches = table.children.flatMap((column) => column.data);
       if (!batches.every((batch) => batch.length === table.numRows && isSound(batch)))
         throw new Error("A batch's lengths disagree");

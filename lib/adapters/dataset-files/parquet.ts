@@ -1,4 +1,4 @@
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import {
   type FileMetaData,
   parquetMetadataAsync,
@@ -16,6 +16,7 @@ import { OpenFile, pause } from "./bytes";
 import { ColumnPages } from "./parquet-column";
 import { badFile, damaged } from "./refusals";
 import type { DataFile } from "./source";
+import { loadZstd, unpackZstd } from "./zstd";
 
 const BATCH_ROWS = 1000;
 const BATCH_BYTES = 1024 * 1024;
@@ -24,6 +25,9 @@ const CODECS: Compressors = {
   // The library's decoder fails on the empty page of a column that is all null.
   LZ4_RAW: (input, length) => (length ? decompressLz4Raw(input, length) : new Uint8Array()),
   GZIP: (input, length) => new Uint8Array(gunzipSync(input, { maxOutputLength: Math.max(1, length) })),
+  BROTLI: (input, length) =>
+    new Uint8Array(brotliDecompressSync(input, { maxOutputLength: Math.max(1, length) })),
+  ZSTD: unpackZstd,
 };
 
 /** Leaves are JSON text already, and so is any key that begins with a quotation mark. */
@@ -89,6 +93,7 @@ export async function* readParquet(file: DataFile): AsyncGenerator<string[]> {
       throw badFile(file, `has a Variant column, ${variant.name}. Write that column as JSON text.`);
     let done = 0;
     for (const group of metadata.row_groups) {
+      if (group.columns.some(({ meta_data: column }) => column?.codec === "ZSTD")) await loadZstd();
       for (const rows of groupRows(opened, metadata, group)) {
         yield rows;
         done += rows.length;
