@@ -21,7 +21,7 @@ export async function peek<T>(
   return { head: read.flat(), all: all() };
 }
 
-/** The first `count` items or more. The stream is closed. */
+/** The first `count` items. The stream is closed. */
 export async function firstOf<T>(batches: AsyncIterable<T[]>, count: number): Promise<T[]> {
   const items: T[][] = [];
   let seen = 0;
@@ -30,7 +30,7 @@ export async function firstOf<T>(batches: AsyncIterable<T[]>, count: number): Pr
     seen += batch.length;
     if (seen >= count) break;
   }
-  return items.flat();
+  return items.flat().slice(0, count);
 }
 
 const BATCH = { rows: 1000, characters: 2 ** 22 };
@@ -48,9 +48,9 @@ export function* writeBatches(count: number, rowAt: (place: number) => string): 
   }
 }
 
-export async function* mapBatches<T, U>(
-  batches: AsyncIterable<T[]>,
-  map: (batch: T[]) => U[],
+export async function* mapBatches<Batch, U>(
+  batches: AsyncIterable<Batch>,
+  map: (batch: Batch) => U[],
 ): AsyncGenerator<U[]> {
   for await (const batch of batches) yield map(batch);
 }

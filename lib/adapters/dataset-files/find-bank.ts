@@ -2,6 +2,7 @@ import type { Entry, ParsedBank } from "@/lib/core/banks/draft";
 import type { BankFormat, BankOptions } from "@/lib/core/banks/options";
 import { entryReader, recogniseTable } from "@/lib/core/banks/recognise-table";
 import type { BankSource } from "./bank-source";
+import { firstOf, mapBatches } from "./batches";
 import type { FileFormat } from "./formats";
 import { type JsonRow, readJson } from "./json";
 import { jsonBank } from "./json-bank";
@@ -9,7 +10,7 @@ import { readRows } from "./read-rows";
 import { badFile } from "./refusals";
 import type { DataFile } from "./source";
 import { delimitedBank, describeTable, workbookBank } from "./spreadsheet-bank";
-import { readWholeText } from "./text";
+import { readText, readWholeText } from "./text";
 
 const BATCH_ROWS = 1000;
 const isQuestion = (entry: Entry): boolean => !("reason" in entry);
@@ -23,10 +24,14 @@ function held(format: BankFormat, { entries, notes }: ParsedBank): BankSource {
 }
 
 async function textBank(file: DataFile, options: BankOptions): Promise<BankSource> {
-  // Excel saves "Text (Tab delimited)" as .txt.
-  const table = options.format ? undefined : await delimitedBank(file, options);
+  const { beginsXml, parseText } = await import("@/lib/core/banks/parse-text");
+  const [start = ""] = await firstOf(
+    mapBatches(readText(file), (text) => [text]),
+    1,
+  );
+  // Excel saves "Text (Tab delimited)" as .txt. XML on one line would be one enormous row.
+  const table = options.format || beginsXml(start) ? undefined : await delimitedBank(file, options);
   if (table?.isBank && table.columns?.question && !table.columns.question.startsWith("column ")) return table;
-  const { parseText } = await import("@/lib/core/banks/parse-text");
   const { format, ...parsed } = parseText(await readWholeText(file), options.format);
   if (parsed.entries.some(isQuestion)) return held(format, parsed);
   if (table?.isBank || (table && options.questionColumn)) return table;

@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "@/lib/core/errors";
+import { figure } from "@/lib/core/text/numbers";
 import { LIMITS } from "./limits";
 import { unreachable } from "./refusals";
 
@@ -32,7 +33,7 @@ export function listFolder(root: string, confineTo: string | undefined, depth = 
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       if (CLUTTER.test(entry.name)) continue;
       if (++entries > LIMITS.files) {
-        const most = LIMITS.files.toLocaleString("en-US");
+        const most = figure(LIMITS.files);
         throw new Refusal("too_large", `The folder holds over ${most} files. Name the dataset's own folder.`);
       }
       const name = prefix + entry.name;

@@ -1,4 +1,4 @@
-import { firstOf } from "./batches";
+import { firstOf, mapBatches } from "./batches";
 import { readBytes } from "./bytes";
 import { badFile } from "./refusals";
 import type { DataFile } from "./source";
@@ -17,6 +17,8 @@ const BY_EXTENSION = new Map<string, FileFormat>([
   ["xlsx", "xlsx"],
   ["xlsm", "xlsx"],
 ]);
+
+export const WORD_BODY = /^word\/document\d?\.xml$/;
 
 /** How files begin that cannot be read, and what to do about each. */
 const UNREADABLE: [start: RegExp, problem: string][] = [
@@ -48,17 +50,16 @@ async function zipFormat(file: DataFile): Promise<FileFormat> {
   const { partNames } = await import("./zip");
   const names = await partNames(file);
   if (names.includes("xl/workbook.xml")) return "xlsx";
-  return names.some((name) => /^word\/document\d?\.xml$/.test(name)) ? "docx" : "zip";
-}
-
-async function* firstBytes(file: DataFile): AsyncGenerator<string[]> {
-  for await (const bytes of readBytes({ ...file, onRead: undefined }))
-    yield [bytes.toString("latin1", 0, 512)];
+  return names.some((name) => WORD_BODY.test(name)) ? "docx" : "zip";
 }
 
 /** The content decides where it can, because uploads and cached files lose or change their names. */
 export async function formatOf(file: DataFile): Promise<FileFormat> {
-  const [start = ""] = await firstOf(firstBytes(file), 1);
+  const pieces = readBytes({ ...file, onRead: undefined });
+  const [start = ""] = await firstOf(
+    mapBatches(pieces, (bytes) => [bytes.toString("latin1", 0, 512)]),
+    1,
+  );
   if (start.startsWith("PAR1")) return "parquet";
   if (/^(?:ARROW1|\xFF{4})/.test(start)) return "arrow";
   const problem = UNREADABLE.find(([pattern]) => pattern.test(start))?.[1];

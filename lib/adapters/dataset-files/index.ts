@@ -1,3 +1,3 @@
 export { openDataset } from "./open-dataset";
-export { type ImportOptions, type OpenedImport, openImport, readBank } from "./open-import";
+export { type ImportOptions, type OpenedImport, openImport } from "./open-import";
 export type { DatasetSource, OpenedSplit, OpenOptions } from "./source";

@@ -1,6 +1,6 @@
 import { Refusal } from "@/lib/core/errors";
+import { listSome } from "@/lib/core/text/lists";
 import { formatByName } from "./formats";
-import { listed } from "./refusals";
 import { type NameParts, nameParts } from "./split-names";
 
 /** Which paths of a repository or folder make which split. */
@@ -29,7 +29,7 @@ export function chooseSubset(source: string, names: Iterable<string>, subset?: s
   const problem = subset === undefined ? "has several subsets" : `has no subset "${subset}"`;
   return new Refusal(
     "invalid",
-    `${source} ${problem}. Name one of these, or give its folder: ${listed(subsets)}.`,
+    `${source} ${problem}. Name one of these, or give its folder: ${listSome(subsets, 12)}.`,
     {
       details: { field: "subset", subsets },
     },

@@ -5,18 +5,15 @@ import { SAMPLE_ROWS } from "@/lib/core/banks/recognise-table";
 import { entryOf, extraKey, type Mapping, otherColumns } from "@/lib/core/banks/table-entries";
 import type { BankSource } from "./bank-source";
 import { firstOf, mapBatches } from "./batches";
-import type { JsonRow } from "./json";
+import { isObject, type JsonRow } from "./json";
 import { members } from "./json-text";
 import type { DataFile } from "./source";
 
 type Fields = Record<string, unknown>;
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** An option that is an object gives its text, starred if it says that it is right. */
 function optionText(option: unknown, withStar: boolean): string {
-  if (!isFields(option)) return String(option ?? "");
+  if (!isObject(option)) return String(option ?? "");
   const star = withStar && (option.correct ?? option.is_correct ?? option.isCorrect) === true ? "*" : "";
   return star + String(option.text ?? option.option ?? option.answer ?? option.value ?? "");
 }
@@ -74,7 +71,7 @@ export async function jsonBank(
   options: BankOptions,
   read: (file: DataFile) => AsyncIterable<JsonRow[]>,
 ): Promise<BankSource | undefined> {
-  const head = (await firstOf(read(file), SAMPLE_ROWS)).slice(0, SAMPLE_ROWS).filter((row) => "value" in row);
+  const head = (await firstOf(read(file), SAMPLE_ROWS)).filter((row) => "value" in row);
   if (!head.length) return undefined;
   const headers = [...new Set(head.flatMap(({ value }) => Object.keys(value)))];
   const sample = head.map(({ line, value }) => ({ line, cells: cellsOf(value, headers, true) }));

@@ -1,3 +1,5 @@
+import { figure } from "@/lib/core/text/numbers";
+
 const MB = 1024 * 1024;
 
 /** Each is stated in docs/limits.md. Sizes are bytes after decompression, or characters of text. */
@@ -25,5 +27,5 @@ export function mostExpanded(compressedBytes: number): number {
 }
 
 export function megabytes(bytes: number): string {
-  return `${Math.round(bytes / MB).toLocaleString("en-US")} MB`;
+  return `${figure(Math.round(bytes / MB))} MB`;
 }

@@ -36,7 +36,7 @@ describe("benchmarks in their authors' layouts", () => {
       valid: [expect.stringContaining("When?")],
     });
     await expect(open(folderWith(mmlu), { subset: "arts" })).rejects.toThrow(
-      /no subset "arts".*all, art, law/,
+      /no subset "arts".*all, art and law/,
     );
   });
 

@@ -11,7 +11,13 @@ import {
   workbookOf,
 } from "@/e2e/data-files";
 import { bankReport } from "@/lib/core/banks/report";
-import { openImport, readBank } from "./index";
+import { openImport } from "./index";
+
+async function readBank(path, options = {}) {
+  const opened = await openImport({ kind: "path", path }, { ...options, as: "bank" });
+  const rows = opened.bank.question ? [] : (await drain(opened)).test;
+  return { ...opened.bank, rows: rows.map((row) => JSON.parse(row)) };
+}
 
 const read = (name, content, options = {}) => readBank(fileWith(name, content), options);
 const open = (name, content, options = {}) =>
@@ -252,4 +258,13 @@ test("flash cards are refused for having no options", async () => {
   await expect(read("cards.txt", "Squad---nine soldiers\nPlatoon---three squads\n")).rejects.toThrow(
     "no multiple-choice questions",
   );
+});
+
+test("Moodle XML on one line may be longer than a table's row", async () => {
+  const answers = rows[0].choices.map(
+    (text, at) => `<answer fraction="${100 * at}"><text>${text}</text></answer>`,
+  );
+  const question = `<questiontext><text>${rows[0].question}</text></questiontext>${answers.join("")}`;
+  const xml = `<quiz><question type="multichoice">${question}</question><!--${"x".repeat(17 * 2 ** 20)}--></quiz>`;
+  expect((await read("a.xml", xml)).rows).toEqual([rows[0]]);
 });

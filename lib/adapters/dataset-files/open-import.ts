@@ -1,5 +1,5 @@
 import type { BankOptions } from "@/lib/core/banks/options";
-import type { BankReading, BankReport } from "@/lib/core/banks/report";
+import type { BankReport } from "@/lib/core/banks/report";
 import { Refusal } from "@/lib/core/errors";
 import { formatOf } from "./formats";
 import { datasetOf, rowOptionsFor, withLayout } from "./open-dataset";
@@ -53,18 +53,4 @@ export function openImport(source: DatasetSource, options: ImportOptions = {}): 
     const splits = new Map([["test", [first, ...others].map(({ file }) => file)]]);
     return { ...datasetOf({ ...layout, splits, singleSplit: true }, options, close, read), bank: report };
   });
-}
-
-/** A whole bank in memory. For one of any size, use `openImport`. */
-export async function readBank(path: string, options: BankOptions & OpenOptions = {}): Promise<BankReading> {
-  const { bank, splits, close } = await openImport({ kind: "path", path }, { ...options, as: "bank" });
-  try {
-    const reading: BankReading = { ...(bank as BankReport), rows: [] };
-    for (const split of reading.question ? [] : splits) {
-      for await (const rows of split.rows()) for (const row of rows) reading.rows.push(JSON.parse(row));
-    }
-    return reading;
-  } finally {
-    await close();
-  }
 }

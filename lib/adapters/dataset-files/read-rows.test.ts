@@ -140,7 +140,7 @@ describe("XLSX", () => {
 
   test("does not pick among sheets", async () => {
     await expect(read("a.xlsx", workbookOf({ One: [["a"]], Two: [["b"]] }))).rejects.toThrow(
-      "--sheet: One, Two",
+      "--sheet: One and Two",
     );
   });
 });

@@ -32,8 +32,3 @@ export function unreachable(path: string, error: unknown): unknown {
   }
   return error;
 }
-
-export function listed(names: Iterable<string>, most = 12): string {
-  const all = [...names];
-  return all.slice(0, most).join(", ") + (all.length > most ? ` and ${all.length - most} more` : "");
-}

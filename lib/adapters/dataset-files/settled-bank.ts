@@ -5,10 +5,10 @@ import { answerOf, isLopsided, KeyTally } from "@/lib/core/banks/key-tally";
 import type { BankOptions } from "@/lib/core/banks/options";
 import type { BankQuestion, BankReport } from "@/lib/core/banks/report";
 import { Refusal } from "@/lib/core/errors";
+import { listSome } from "@/lib/core/text/lists";
 import type { BankSource } from "./bank-source";
 import { mapBatches } from "./batches";
 import { readEach } from "./open-dataset";
-import { listed } from "./refusals";
 import type { DataFile, OpenOptions } from "./source";
 
 export interface BankFile {
@@ -18,7 +18,7 @@ export interface BankFile {
 
 /** The refusal for a command line, which cannot ask. Its details hold the question. */
 function unanswered(question: BankQuestion): Refusal {
-  const offered = listed(
+  const offered = listSome(
     question.choices.map(({ label }) => label),
     40,
   );

@@ -1,12 +1,13 @@
 import { OBJECT_MARK } from "@/lib/core/banks/exam-lines";
 import { scriptText } from "@/lib/core/banks/html-text";
 import type { TableRow } from "@/lib/core/banks/table";
+import { WORD_BODY } from "./formats";
 import { LIMITS } from "./limits";
 import { attribute, readXml, type XmlListener } from "./office-xml";
-import { tooLarge } from "./refusals";
+import { badFile, tooLarge } from "./refusals";
 import type { DataFile } from "./source";
 import { type ListPlace, readNumbering } from "./word-numbering";
-import { fromArchive } from "./zip";
+import { type Archive, fromArchive } from "./zip";
 
 const NOT_TEXT = /^(?:drawing|pict|object|oMath|sym|AlternateContent)$/;
 /** Tracked deletions, and the formatting that a tracked change replaced. */
@@ -105,12 +106,18 @@ export class WordText implements XmlListener {
   }
 }
 
+/** The name of the part that holds a Word document's text. */
+export function bodyPart(file: DataFile, archive: Archive): string {
+  const [part, size = 0] = [...archive.sizes].find(([name]) => WORD_BODY.test(name)) ?? [];
+  if (!part) throw badFile(file, "is not really a Word document. Save it again as .docx.");
+  if (size > LIMITS.block)
+    throw tooLarge(`The text of ${file.name}`, LIMITS.block, "Split it into several files.");
+  return part;
+}
+
 export function readWord(file: DataFile): Promise<WordText> {
   return fromArchive(file, "a Word document", async (archive) => {
-    const [part = "", size = 0] =
-      [...archive.sizes].find(([name]) => /^word\/document\d?\.xml$/.test(name)) ?? [];
-    if (size > LIMITS.block)
-      throw tooLarge(`The text of ${file.name}`, LIMITS.block, "Split it into several files.");
+    const part = bodyPart(file, archive);
     const document = new WordText(await readNumbering(archive));
     await readXml(archive.read(part), document);
     return document;

@@ -1,11 +1,12 @@
 import { format, isDateFormat } from "numfmt";
 import { isBlank, type TableRow } from "@/lib/core/banks/table";
 import { Refusal } from "@/lib/core/errors";
+import { listSome } from "@/lib/core/text/lists";
 import { firstOf } from "./batches";
 import { expansionCounter } from "./expansion";
 import { LIMITS } from "./limits";
 import { streamXml } from "./office-xml";
-import { listed, tooLarge } from "./refusals";
+import { tooLarge } from "./refusals";
 import type { DataFile } from "./source";
 import { CellText, readNumberFormats, readSharedStrings, readWorkbook, type Sheet } from "./workbook";
 import { fromArchive, withArchive } from "./zip";
@@ -100,7 +101,7 @@ export async function findSheets(
 }
 
 function chooseSheet(problem: string, sheets: string[]): Refusal {
-  return new Refusal("invalid", `${problem}. Choose one with --sheet: ${listed(sheets)}.`, {
+  return new Refusal("invalid", `${problem}. Choose one with --sheet: ${listSome(sheets, 12)}.`, {
     details: { field: "sheet", sheets },
   });
 }

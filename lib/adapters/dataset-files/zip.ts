@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
 import { messageOf, Refusal } from "@/lib/core/errors";
+import { figure } from "@/lib/core/text/numbers";
 import { withUnpacked } from "./bytes";
 import { LIMITS, mostExpanded } from "./limits";
 import { badFile, damaged, tooLarge } from "./refusals";
@@ -23,7 +24,7 @@ const isLink = (entry: yauzl.Entry): boolean =>
 
 async function entriesOf(file: DataFile, zip: yauzl.ZipFile): Promise<yauzl.Entry[]> {
   if (zip.entryCount > LIMITS.files) {
-    const most = LIMITS.files.toLocaleString("en-US");
+    const most = figure(LIMITS.files);
     throw new Refusal(
       "too_large",
       `${file.name} holds over ${most} files. Zip only the dataset's own folder.`,

@@ -1,13 +1,11 @@
 import {
   type Archive,
   attribute,
-  badFile,
+  bodyPart,
   type DataFile,
   fromArchive,
-  LIMITS,
   readNumbering,
   readXml,
-  tooLarge,
   WordText,
 } from "@/lib/adapters/dataset-files/parts";
 import { OBJECT_MARK } from "@/lib/core/banks/exam-lines";
@@ -63,10 +61,7 @@ function spelled(line: string): string {
 export function readDocx(file: DataFile): Promise<Extraction> {
   return fromArchive(file, "a Word document", async (archive) => {
     const parts = (pattern: RegExp) => [...archive.sizes.keys()].filter((name) => pattern.test(name));
-    const [part] = parts(/^word\/document\d?\.xml$/);
-    if (!part) throw badFile(file, "is not really a Word document. Save it again as .docx.");
-    if ((archive.sizes.get(part) ?? 0) > LIMITS.block)
-      throw tooLarge(`The text of ${file.name}`, LIMITS.block, "Split it into several files.");
+    const part = bodyPart(file, archive);
     const names = await styleNames(archive);
     const body = new WordText(await readNumbering(archive));
     const boxes = looseText(false);

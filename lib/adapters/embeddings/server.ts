@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { CallOptions, Endpoint } from "@/lib/adapters/inference";
 import { Connection } from "@/lib/adapters/inference/connection";
 import { ReplyFailure } from "@/lib/adapters/inference/reply-failure";
+import { inLanes } from "@/lib/core/corpus/lanes";
 import type { Rows } from "@/lib/core/curation/vectors";
 import { ModelFailure } from "@/lib/core/inference/failure";
 
@@ -56,15 +57,11 @@ export async function embedOnServer(
 ): Promise<Rows> {
   const connection = new Connection(endpoint, options);
   const parts: number[][][] = [];
-  let next = 0;
-  async function work() {
-    for (let part = next++; part * TEXTS_A_REQUEST < texts.length; part = next++) {
-      const some = texts.slice(part * TEXTS_A_REQUEST, (part + 1) * TEXTS_A_REQUEST);
-      parts[part] = await ask(connection, model, some, MOST_CHARACTERS);
-    }
-  }
-  const outcomes = await Promise.allSettled(Array.from({ length: REQUESTS_AT_ONCE }, work));
-  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  const places = Array.from({ length: Math.ceil(texts.length / TEXTS_A_REQUEST) }, (_, part) => part);
+  await inLanes(places, REQUESTS_AT_ONCE, async (part) => {
+    const some = texts.slice(part * TEXTS_A_REQUEST, (part + 1) * TEXTS_A_REQUEST);
+    parts[part] = await ask(connection, model, some, MOST_CHARACTERS);
+  });
   const vectors = parts.flat();
   const width = vectors[0]?.length ?? 0;
   if (vectors.length !== texts.length || vectors.some(({ length }) => length !== width)) {

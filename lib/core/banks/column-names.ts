@@ -1,7 +1,11 @@
 /** What the header of a question bank's column says of it. */
 
+/** Any text is tried as a table, so a "header" may be a whole file on one line. */
+const LONGEST_HEADER = 1000;
+
 const plain = (header: string): string =>
   header
+    .slice(0, LONGEST_HEADER)
     .replace(/\((?![a-z\d]\))[^()]*\)/gi, "")
     .normalize("NFD")
     .toLowerCase()

@@ -1,4 +1,5 @@
 import { Refusal } from "@/lib/core/errors";
+import { figure } from "@/lib/core/text/numbers";
 import type { Entry } from "./draft";
 import { type Readings, readingsOf } from "./key-readings";
 import type { BankOptions } from "./options";
@@ -94,7 +95,7 @@ export class KeyTally {
   #skip(list: Skipped[], skipped: Skipped): void {
     if (list.push(skipped) <= MOST_SKIPPED) return;
     const [{ line, reason }] = list as [Skipped];
-    const most = MOST_SKIPPED.toLocaleString("en-US");
+    const most = figure(MOST_SKIPPED);
     throw new Refusal(
       "invalid",
       `Over ${most} rows cannot be used, so check the columns. Line ${line}: ${reason}`,

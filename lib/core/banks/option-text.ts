@@ -2,7 +2,7 @@
 import { letterOf } from "./draft";
 
 const QUOTED = /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|[^\s,'"]+/gs;
-const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U(000[\da-f]{5})|(.))/gis;
+const ESCAPE = /\\(?:x(\p{AHex}{2})|u(\p{AHex}{4})|U(000\p{AHex}{5})|(.))/gsu;
 const ESCAPED: Record<string, string> = {
   n: "\n",
   t: "\t",

@@ -11,8 +11,10 @@ const FIRST_OPTION = /^[ \t]{0,20}\*?\(?a[.)]/gim;
 /** A whole exam that was copied out of a chat. */
 const FENCED = /^```\w*\r?\n(.*\n)```\s*$/s;
 
+export const beginsXml = (text: string) => /^(?:```\w*)?\s*<(?:\?xml|quiz|!)/.test(text);
+
 function formatOf(text: string): BankFormat {
-  if (/^(?:```\w*)?\s*<(?:\?xml|quiz|!)/.test(text)) return "moodle-xml";
+  if (beginsXml(text)) return "moodle-xml";
   // An exam on programming may hold braces too.
   return (text.match(GIFT_ANSWERS)?.length ?? 0) > (text.match(FIRST_OPTION)?.length ?? 0) / 2
     ? "gift"

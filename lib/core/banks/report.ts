@@ -48,13 +48,3 @@ export const bankReport = z.object({
   question: bankQuestion.optional(),
 });
 export type BankReport = z.infer<typeof bankReport>;
-
-export interface BankRow {
-  question: string;
-  choices: string[];
-  /** The place of the right choice, from 0. */
-  answer: number;
-  [column: string]: unknown;
-}
-
-export type BankReading = BankReport & { rows: BankRow[] };

@@ -1,3 +1,4 @@
+import { sum } from "@/lib/core/collections";
 import { chancesOfWrongKey } from "./key-odds";
 import { type Finding, optionLabel, type ReviewedQuestion } from "./suspect";
 
@@ -45,7 +46,7 @@ function likeness(questions: ReviewedQuestion[], first: Ballot, second: Ballot):
 /** Each model's say: its reliability, shared with the models that make the same mistakes. */
 export function weighModels(questions: ReviewedQuestion[], ballots: Ballot[]): number[] {
   return ballots.map((ballot) => {
-    const copies = ballots.reduce((sum, other) => sum + likeness(questions, ballot, other), 0);
+    const copies = sum(ballots.map((other) => likeness(questions, ballot, other)));
     return reliability(questions, ballot) / copies;
   });
 }
@@ -57,11 +58,9 @@ interface Tally {
   support: number;
 }
 
-const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
-
 function describeVotes(tallies: Tally[], rival: Tally, keys: number[]): string {
-  const voters = total(tallies.map(({ votes }) => votes));
-  const forKey = total(keys.map((key) => tallies[key]?.votes ?? 0));
+  const voters = sum(tallies.map(({ votes }) => votes));
+  const forKey = sum(keys.map((key) => tallies[key]?.votes ?? 0));
   const [chosen, key] = [optionLabel(rival.option), keys.map(optionLabel).join(" or ")];
   return voters === 1
     ? `The one model that answered chose ${chosen}, but the key is ${key}.`
@@ -82,14 +81,14 @@ export function pollModels(
       tally.votes++;
       tally.support += weights[model] ?? 0;
     }
-    const forKey = total(keys.map((key) => tallies[key]?.support ?? 0));
+    const forKey = sum(keys.map((key) => tallies[key]?.support ?? 0));
     const others = tallies
       .filter(({ option }) => !keys.includes(option))
       .sort((a, b) => b.support - a.support);
     const [rival] = others;
     return {
       votes: tallies.map(({ votes }) => votes),
-      ratio: rival ? total(others.map(({ support }) => Math.exp(support - forKey))) / others.length : 1,
+      ratio: rival ? sum(others.map(({ support }) => Math.exp(support - forKey))) / others.length : 1,
       text: rival && rival.support > forKey && describeVotes(tallies, rival, keys),
     };
   });

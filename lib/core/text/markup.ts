@@ -1,5 +1,6 @@
 import { type Handler, Parser } from "htmlparser2";
 import { Refusal } from "@/lib/core/errors";
+import { figure } from "./numbers";
 
 /** Old web pages leave thousands of tags open. */
 const DEEPEST = { xml: 1000, html: 10_000 };
@@ -11,7 +12,7 @@ export function markupParser(kind: keyof typeof DEEPEST, handler: Partial<Handle
     ...handler,
     onopentagname(name) {
       if (++depth > DEEPEST[kind]) {
-        const most = DEEPEST[kind].toLocaleString("en-US");
+        const most = figure(DEEPEST[kind]);
         throw new Refusal(
           "too_large",
           `The file's ${kind.toUpperCase()} is nested more than ${most} deep. Save it again.`,
