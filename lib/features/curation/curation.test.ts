@@ -229,8 +229,11 @@ test("marking a source close-hold marks what others curated from it", async () =
     await imported(exam(100), { public: true }),
     await registered({ cleared: false }),
   ];
-  const other = apiAs(await addUser("evaluator"));
+  const copier = await addUser("evaluator");
+  const other = apiAs(copier);
   const child = await curate(source, server, {}, other);
+  const grant = { email: copier.email, right: "questions", granted: true };
+  await other.datasets.setRight({ id: child.report.datasetId, ...grant });
   const grandchild = await curate(child, server, { size: 10 }, other);
   expect(await other.datasets.get({ id: grandchild.report.datasetId })).toMatchObject({ closeHold: false });
   await api.datasets.mark({ id: source.id, closeHold: true });
@@ -239,7 +242,30 @@ test("marking a source close-hold marks what others curated from it", async () =
       code: "forbidden",
     });
     await expect(other.curation.get(made)).rejects.toMatchObject({ code: "not_found" });
+    const copy = await api.datasets.get({ id: made.report.datasetId });
+    expect(copy).toMatchObject({ owner: owner.name, task: made.name });
   }
+  await api.datasets.handOver({ id: source.id, email: copier.email });
+  const handed = await other.datasets.get({ id: grandchild.report.datasetId });
+  expect(handed).toMatchObject({ may: { manage: true }, task: grandchild.name });
+});
+
+test("only its starter cancels a curation, which frees its name", async () => {
+  const [source, server] = [await imported(exam(100), { public: true }), await registered()];
+  const name = newName();
+  const started = await start(source, server, { name });
+  await expect(apiAs(await addUser("evaluator")).curation.cancel(started)).rejects.toThrow("Only the owner");
+  expect(await api.curation.cancel(started)).toEqual({ cancelled: true });
+  expect(await api.curation.get(started)).toMatchObject({ progress: { status: "cancelled" }, report: null });
+  expect(await api.curation.cancel(await curate(source, server, { name }))).toEqual({ cancelled: false });
+});
+
+test("a bank whose task was deleted is curated with five examples, as its import had it", async () => {
+  const source = await imported(exam(100));
+  await imported(exam(8), { name: source.name, existing: "append", split: "dev" });
+  await api.tasks.delete({ name: source.name });
+  const { report } = await curate(source, await registered());
+  expect((await api.tasks.source({ name: report.task })).source).toContain("num_fewshot: 5");
 });
 
 test("no deletion cuts a curated dataset off from its source's marking", async () => {

@@ -1,3 +1,4 @@
+import { cancelCuration } from "./cancel-curation";
 import { deleteCuration } from "./delete-curation";
 import { getCuration, listCurations, watchCuration } from "./read-curations";
 import { describeSource } from "./source";
@@ -13,5 +14,6 @@ export const operations = {
   start: startCuration,
   get: getCuration,
   watch: watchCuration,
+  cancel: cancelCuration,
   delete: deleteCuration,
 };

@@ -4,11 +4,10 @@ import { z } from "zod";
 import { db } from "@/db/client";
 import { only } from "@/db/rows";
 import { curations, topicAnalyses } from "@/db/schema/curation";
-import { datasets } from "@/db/schema/datasets";
 import type { Actor } from "@/lib/core/access/actor";
 import { byLabel, type Counts, compareChoices, distanceFromMix } from "@/lib/core/curation/selection";
 import { jobProgress } from "@/lib/core/jobs/progress";
-import { hasDatasetRight, ownsDataset, revealQuestions } from "@/lib/features/datasets";
+import { hasDatasetRight, isOwner, revealQuestions } from "@/lib/features/datasets";
 import { followJob, progressOf } from "@/lib/platform/jobs/follow";
 import { operation } from "@/lib/platform/operation";
 import { type FoundCuration, noSuchCuration, selectCurations } from "./find-curation";
@@ -32,8 +31,7 @@ export async function mayDelete(
   actor: Actor,
   { curation: { datasetId }, job }: FoundCuration,
 ): Promise<boolean> {
-  if (datasetId)
-    return (await db().$count(datasets, and(eq(datasets.id, datasetId), ownsDataset(actor)))) > 0;
+  if (datasetId) return isOwner(actor, datasetId);
   return actor.kind === "operator" || job.createdBy === null || job.createdBy === actor.id;
 }
 

@@ -4,10 +4,10 @@ import { datasets, datasetVersions } from "@/db/schema/datasets";
 import type { Actor } from "@/lib/core/access/actor";
 import { columnsNamedIn } from "@/lib/core/curation/curated-task";
 import { Refusal } from "@/lib/core/errors";
-import { bankTaskSource } from "@/lib/core/harness/bank-task";
 import type { TaskDefinition } from "@/lib/core/harness/definition";
 import { parseTaskFile } from "@/lib/core/harness/task-file";
 import { type Dataset, findOwnDataset, findVersion, type StoredData } from "@/lib/features/datasets";
+import { taskSourceOf } from "@/lib/features/imports";
 import { readCatalogue, storedNameOf } from "@/lib/features/tasks";
 import { operation } from "@/lib/platform/operation";
 import { bySource, sourceFacts } from "./schemas";
@@ -47,11 +47,7 @@ export async function tasksOn({ id, name }: Pick<Dataset, "id" | "name">): Promi
 export async function tasksToCopy({ dataset, version }: StoredData): Promise<SourceTask[]> {
   const readers = await tasksOn(dataset);
   if (readers.length > 0 || !version.bank) return readers;
-  const { tagColumns, lopsided: shuffle } = version.bank;
-  const shots = version.splits.find(({ name }) => name === "dev")?.rows ?? 0;
-  const file = parseTaskFile(
-    bankTaskSource({ name: "bank", dataset: dataset.name, shots, tagColumns, shuffle }),
-  );
+  const file = parseTaskFile(taskSourceOf("bank", version, dataset.name));
   return file.kind === "task" ? [file] : [];
 }
 

@@ -1,5 +1,5 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
-import { db } from "@/db/client";
+import { type Database, db } from "@/db/client";
 import { datasetGrants, datasets } from "@/db/schema/datasets";
 import { type Actor, can } from "@/lib/core/access/actor";
 import type { Permission } from "@/lib/core/access/permissions";
@@ -26,6 +26,10 @@ export function ownsDataset(actor: Actor): SQL {
   if (actor.kind === "operator") return sql`true`;
   if (!can(actor, "datasets:manage")) return sql`false`;
   return sql`(${datasets.ownerId} is null or ${datasets.ownerId} = ${actor.id})`;
+}
+
+export async function isOwner(actor: Actor, id: string, on: Database = db()): Promise<boolean> {
+  return (await on.$count(datasets, and(eq(datasets.id, id), ownsDataset(actor)))) > 0;
 }
 
 /** A condition on `datasets`. A public dataset gives every right to anyone whose role reaches it. */

@@ -26,7 +26,7 @@ export const markDataset = operation("datasets:manage")
       const dataset = await findOwnDataset(actor, id, tx);
       if (dataset.closeHold === closeHold) return { id };
       await tx.update(datasets).set({ closeHold }).where(eq(datasets.id, id));
-      await (closeHold ? passOnCloseHold(tx, actor, id) : requirePublicSource(tx, id));
+      await (closeHold ? passOnCloseHold(tx, actor, dataset) : requirePublicSource(tx, id));
       await recordAudit(tx, actor, { action: "dataset.mark", object: dataset, details: { closeHold } });
       return { id };
     }),

@@ -11,6 +11,7 @@ export {
   type DatasetRight,
   hasDatasetRight,
   holdsDatasetRight,
+  isOwner,
   ownsDataset,
   requireDatasetRight,
   whileRightHolds,

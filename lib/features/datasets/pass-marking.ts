@@ -2,10 +2,12 @@ import { and, eq } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import type { Database } from "@/db/client";
 import { curations, embeddingSets } from "@/db/schema/curation";
-import { datasets, datasetVersions } from "@/db/schema/datasets";
+import { datasetGrants, datasets, datasetVersions } from "@/db/schema/datasets";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
+import type { Dataset } from "./access";
+import { changeOwner } from "./change-owner";
 
 const sources = alias(datasets, "sources");
 
@@ -18,20 +20,25 @@ const curatedSets = (tx: Database) =>
     .innerJoin(datasetVersions, eq(datasetVersions.id, embeddingSets.versionId))
     .innerJoin(sources, eq(sources.id, datasetVersions.datasetId));
 
-export async function curatedFrom(tx: Database, id: string) {
-  return (await curatedSets(tx).where(eq(sources.id, id))).map(({ curated }) => curated);
+/** All that was curated from a dataset, and in turn from that. */
+export async function curatedFrom(tx: Database, id: string): Promise<Dataset[]> {
+  const found: Dataset[] = [];
+  for (const { curated } of await curatedSets(tx).where(eq(sources.id, id)))
+    found.push(curated, ...(await curatedFrom(tx, curated.id)));
+  return found;
 }
 
 /** Marks all that was curated from a dataset close-hold too, and gives it to that dataset's owner. */
-export async function passOnCloseHold(tx: Database, actor: Actor, id: string): Promise<void> {
-  for (const { source, curated } of await curatedSets(tx).where(eq(sources.id, id))) {
-    await tx
-      .update(datasets)
-      .set({ closeHold: true, ownerId: source.ownerId })
-      .where(eq(datasets.id, curated.id));
+export async function passOnCloseHold(tx: Database, actor: Actor, source: Dataset): Promise<void> {
+  for (const curated of await curatedFrom(tx, source.id)) {
+    await tx.update(datasets).set({ closeHold: true }).where(eq(datasets.id, curated.id));
+    if (curated.ownerId !== source.ownerId) {
+      await changeOwner(tx, curated, source.ownerId);
+      // Whoever made the copy never had a say in who sees these questions.
+      await tx.delete(datasetGrants).where(eq(datasetGrants.datasetId, curated.id));
+    }
     const details = { closeHold: true, source: source.name };
     await recordAudit(tx, actor, { action: "dataset.mark", object: curated, details });
-    await passOnCloseHold(tx, actor, curated.id);
   }
 }
 

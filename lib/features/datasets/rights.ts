@@ -3,15 +3,14 @@ import { z } from "zod";
 import { type Database, db } from "@/db/client";
 import { storable } from "@/db/rows";
 import { users } from "@/db/schema/accounts";
-import { datasetGrants, datasets } from "@/db/schema/datasets";
-import { tasks } from "@/db/schema/tasks";
+import { datasetGrants } from "@/db/schema/datasets";
 import type { Actor } from "@/lib/core/access/actor";
 import { type Role, rolesAllow } from "@/lib/core/access/permissions";
 import { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { type Dataset, NEEDED } from "./access";
-import { bankTaskOf } from "./bank-task";
+import { changeOwner } from "./change-owner";
 import { findOwnDataset } from "./find-dataset";
 import { curatedFrom } from "./pass-marking";
 import { byDatasetId, DATASET_RIGHTS, datasetRights } from "./schemas";
@@ -106,25 +105,6 @@ export const setRight = operation("datasets:manage")
     }),
   );
 
-async function giveTo(tx: Database, actor: Actor, dataset: Dataset, user: { id: string; email: string }) {
-  const { id } = dataset;
-  const task = await bankTaskOf(tx, dataset);
-  if (task) await tx.update(tasks).set({ ownerId: user.id, authorId: user.id }).where(eq(tasks.id, task.id));
-  await tx.update(datasets).set({ ownerId: user.id }).where(eq(datasets.id, id));
-  // An owner needs no grants, and old ones must not come back to life at the next handing on.
-  await tx
-    .delete(datasetGrants)
-    .where(and(eq(datasetGrants.datasetId, id), eq(datasetGrants.userId, user.id)));
-  await recordAudit(tx, actor, {
-    action: "dataset.hand-over",
-    object: dataset,
-    details: { user: user.email },
-  });
-  if (!dataset.closeHold) return;
-  // What was curated from it holds the same questions.
-  for (const curated of await curatedFrom(tx, id)) await giveTo(tx, actor, curated, user);
-}
-
 export const handOver = operation("datasets:manage")
   .route({ method: "PUT", path: "/datasets/{id}/owner", summary: "Hand a dataset on to another evaluator" })
   .input(byDatasetId.extend({ email }))
@@ -142,7 +122,12 @@ export const handOver = operation("datasets:manage")
       if (user.disabledAt || !rolesAllow(user.roles, "datasets:manage")) {
         throw aboutPerson(`${user.email} is not an active evaluator, and so cannot own a dataset.`);
       }
-      await giveTo(tx, actor, dataset, user);
+      // What was curated from a close-hold dataset holds the same questions.
+      for (const given of [dataset, ...(dataset.closeHold ? await curatedFrom(tx, id) : [])]) {
+        await changeOwner(tx, given, user.id);
+        const details = { user: user.email };
+        await recordAudit(tx, actor, { action: "dataset.hand-over", object: given, details });
+      }
       return { id };
     }),
   );

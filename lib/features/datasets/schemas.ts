@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { sum } from "@/lib/core/collections";
+import { figure } from "@/lib/core/text/numbers";
 
 export const DATASET_RIGHTS = ["scores", "questions", "export"] as const;
 
@@ -76,7 +78,9 @@ export type DatasetDetail = z.infer<typeof datasetDetail>;
 export type DatasetRights = z.infer<typeof datasetRights>;
 export type DatasetExposure = z.infer<typeof datasetExposure>;
 
+export const countRows = (splits: DatasetSummary["splits"]) => sum(splits.map(({ rows }) => rows));
+
 /** Such as "dev 5, test 14,042". */
 export function describeSplits(splits: DatasetSummary["splits"]): string {
-  return splits.map(({ name, rows }) => `${name} ${rows.toLocaleString("en-US")}`).join(", ");
+  return splits.map(({ name, rows }) => `${name} ${figure(rows)}`).join(", ");
 }

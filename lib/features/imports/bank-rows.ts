@@ -1,3 +1,4 @@
+import { firstOf, mapBatches } from "@/lib/adapters/dataset-files/batches";
 import { isLopsided } from "@/lib/core/banks/key-tally";
 import { Refusal } from "@/lib/core/errors";
 import type { SplitSource } from "@/lib/features/datasets";
@@ -18,22 +19,10 @@ export function keysAreLopsided(questions: string[]): boolean {
   return isLopsided([...new Set(keys)].map((place) => keys.filter((key) => key === place).length));
 }
 
-export async function firstRows(split: SplitSource, count: number): Promise<string[]> {
-  const rows: string[] = [];
-  for await (const batch of split.rows()) {
-    rows.push(...batch.slice(0, count - rows.length));
-    if (rows.length === count) break;
-  }
-  return rows;
-}
+export const firstRows = (split: SplitSource, count: number) => firstOf(split.rows(), count);
 
 export function mapRows(split: SplitSource, change: (row: string) => string): SplitSource {
-  return {
-    name: split.name,
-    async *rows() {
-      for await (const batch of split.rows()) yield batch.map(change);
-    },
-  };
+  return { name: split.name, rows: () => mapBatches(split.rows(), (batch) => batch.map(change)) };
 }
 
 /** A header such as "Course" names the same tag as another exam's "course". */

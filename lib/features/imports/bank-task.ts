@@ -6,13 +6,19 @@ import type { DatasetVersion } from "@/lib/features/datasets";
 import { type ReadingTask, requireFreeTaskName, storeTask } from "@/lib/features/tasks";
 import { EXAMPLES } from "./schemas";
 
-export function taskSourceFor(name: string, examples: number, bank: DatasetVersion["bank"]): string {
+export function taskSourceFor(
+  name: string,
+  examples: number,
+  bank: DatasetVersion["bank"],
+  dataset = name,
+): string {
   const { tagColumns = [], lopsided: shuffle } = bank ?? {};
-  return bankTaskSource({ name, dataset: name, shots: Math.min(EXAMPLES, examples), tagColumns, shuffle });
+  return bankTaskSource({ name, dataset, shots: Math.min(EXAMPLES, examples), tagColumns, shuffle });
 }
 
-function taskSourceOf(name: string, { splits, bank }: DatasetVersion): string {
-  return taskSourceFor(name, splits.find((split) => split.name === "dev")?.rows ?? 0, bank);
+/** The task file that importing this version of a bank writes. */
+export function taskSourceOf(name: string, { splits, bank }: DatasetVersion, dataset = name): string {
+  return taskSourceFor(name, splits.find((split) => split.name === "dev")?.rows ?? 0, bank, dataset);
 }
 
 /** Whether the task is a bank's own as an import left it, and so may follow the bank's tags and examples. */

@@ -1,9 +1,7 @@
-import { and, eq } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
-import { datasets } from "@/db/schema/datasets";
 import type { Actor } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import { latestVersion, ownsDataset, type StoredData } from "@/lib/features/datasets";
+import { isOwner, latestVersion, type StoredData } from "@/lib/features/datasets";
 import type { ImportRequest } from "./schemas";
 
 const aboutName = { details: { field: "name" } };
@@ -23,7 +21,7 @@ export async function earlierVersion(
     );
   }
   if (!earlier) return undefined;
-  if ((await on.$count(datasets, and(eq(datasets.id, earlier.dataset.id), ownsDataset(actor)))) === 0) {
+  if (!(await isOwner(actor, earlier.dataset.id, on))) {
     throw new Refusal(
       "forbidden",
       `The dataset "${name}" belongs to someone else. Choose another name.`,

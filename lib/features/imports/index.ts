@@ -13,6 +13,7 @@ import { earlierVersion } from "./destination";
 import { importPreview, importRequest, importResult, previewRequest } from "./schemas";
 import { findUploads } from "./uploads";
 
+export { taskSourceOf } from "./bank-task";
 export { withSource } from "./open-source";
 export { deleteUploads, findUploads } from "./uploads";
 

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { DatasetSource, ImportOptions, OpenedImport } from "@/lib/adapters/dataset-files";
 import type { Actor } from "@/lib/core/access/actor";
+import { listSome } from "@/lib/core/text/lists";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
 import type { ImportRequest } from "./schemas";
 import { findUploads, withUploadsOnDisk } from "./uploads";
@@ -12,13 +13,11 @@ export interface ReadySource {
   open(options: ImportOptions): Promise<OpenedImport>;
 }
 
-const NAMES_IN_ORIGIN = 5;
-
-function originOf(names: string[]): string {
-  const shown = names.slice(0, NAMES_IN_ORIGIN).map((name) => path.basename(name));
-  const more = names.length - shown.length;
-  return shown.join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
+const originOf = (places: string[]) =>
+  listSome(
+    places.map((place) => path.basename(place)),
+    6,
+  );
 
 /** Brings a request's files within this worker's reach, and clears them away after `use`. */
 export async function withSource<Result>(

@@ -1,7 +1,8 @@
 import { db } from "@/db/client";
 import { type Actor, userIdOf } from "@/lib/core/access/actor";
 import { Refusal } from "@/lib/core/errors";
-import { type DatasetVersion, storeVersion } from "@/lib/features/datasets";
+import { storeVersion } from "@/lib/features/datasets";
+import { countRows } from "@/lib/features/datasets/schemas";
 import { recordAudit } from "@/lib/platform/audit";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
 import { storeJobResult } from "@/lib/platform/jobs/lifecycle";
@@ -14,8 +15,6 @@ import { describeSkipped, type ImportRequest, type ImportResult } from "./schema
 import { deleteUploads } from "./uploads";
 
 const REASONS_SHOWN = 10;
-
-const rowsOf = (version?: DatasetVersion) => version?.splits.reduce((sum, { rows }) => sum + rows, 0) ?? 0;
 
 function requireSettled({ report }: Addition, origin: string): void {
   // The columns on offer are not listed: in a file without a header they are a question's text.
@@ -65,7 +64,7 @@ async function store(
     }
     const note =
       bank && !problem && (await writeBankTask(tx, actor, name, { reader, earlier, added: version }));
-    const rows = rowsOf(version) - rowsOf(appendTo);
+    const rows = countRows(version.splits) - countRows(appendTo?.splits ?? []);
     const result: ImportResult = {
       ...{ id: stored.dataset.id, name, closeHold: stored.dataset.closeHold, version: version.number, rows },
       splits: version.splits.map(({ name, rows }) => ({ name, rows })),

@@ -9,6 +9,7 @@ import type { TaskDefinition } from "@/lib/core/harness/definition";
 import { inRow } from "@/lib/core/harness/fields";
 import { rankSuspects } from "@/lib/core/review/rank";
 import type { ReviewedQuestion } from "@/lib/core/review/suspect";
+import { figure } from "@/lib/core/text/numbers";
 import { findVersion, readRows, requireSplit } from "@/lib/features/datasets";
 import type { FoundRun } from "@/lib/features/evaluations";
 import { inSlices, unguarded } from "@/lib/features/tasks";
@@ -107,7 +108,7 @@ export const rank = operation("datasets:manage")
     const task = await findReviewedTask(context.actor, name);
     const { definition, version } = task;
     if (requireSplit(version, definition.scoredSplit).rows > MOST_ROWS) {
-      const most = MOST_ROWS.toLocaleString("en-US");
+      const most = figure(MOST_ROWS);
       throw new Refusal(
         "too_large",
         `The review queue takes up to ${most} questions. Review a smaller selection.`,

@@ -2,13 +2,12 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { and, arrayContains, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { column } from "@/db/rows";
-import { datasets } from "@/db/schema/datasets";
 import { reviewSuspects } from "@/db/schema/review";
 import type { Actor } from "@/lib/core/access/actor";
 import { RowEditor } from "@/lib/core/review/row-editor";
 import { REASON_KINDS } from "@/lib/core/review/suspect";
 import type { TaskRows } from "@/lib/core/review/task-rows";
-import { ownsDataset, revealQuestions } from "@/lib/features/datasets";
+import { isOwner, revealQuestions } from "@/lib/features/datasets";
 import { findRun } from "@/lib/features/evaluations";
 import { waitingDrafts } from "@/lib/features/task-building";
 import { createGuard } from "@/lib/features/tasks";
@@ -146,7 +145,7 @@ export const queue = operation("datasets:manage")
     return {
       task: definition,
       dataset: { ...dataset, version: version.number },
-      mayChange: (await db().$count(datasets, and(eq(datasets.id, dataset.id), ownsDataset(actor)))) > 0,
+      mayChange: await isOwner(actor, dataset.id),
       ranking,
       counts: { ...(await countSuspects(open)), staged: decided.staged.length, fine: decided.fine.length },
       drafts: await waitingDrafts(dataset.id),
