@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -115,6 +116,15 @@ test.runIf(reachesClosed)("the data folder may lie below one that only its owner
   expect((await cli.run(["user", "add", "a@example.test", "--role", "leader"])).code).toBe(0);
   expect((await cli.run(["user", "list"])).stdout).toContain("a@example.test");
   expect(statSync(closed).mode & 0o777).toBe(0o700);
+});
+
+test.runIf(process.getuid() === 0)("root leaves another user's installation as it is", async () => {
+  const cli = commandLine();
+  await cli.cli("user", "list");
+  execFileSync("chown", ["-R", "1234", cli.home]);
+  const refused = await cli.run(["user", "list"]);
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("the id 1234") });
+  expect(execFileSync("find", [cli.home, "!", "-uid", "1234"], { encoding: "utf8" })).toBe("");
 });
 
 test("a start with another secret is refused", async () => {
