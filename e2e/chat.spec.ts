@@ -126,3 +126,32 @@ test("Markdown renders without HTML, images or scripts, and is private until sha
   await page.getByRole("button", { name: "Stop sharing" }).click();
   await expect(other.getByRole("heading", { name: "This conversation is closed" })).toBeVisible();
 });
+
+test("a long conversation opens with its latest messages, and the list sorts", async ({ page }) => {
+  const rest = await portal.restFor((await portal.signInAs(page, "tester")).email);
+  const modelIds = (await rest.get("/chat-models")).slice(0, 2).map(({ id }) => id);
+  const { id } = await rest.post("/conversations", { modelIds });
+  for (let turn = 1; turn <= 60; turn++)
+    await rest.post(`/conversations/${id}/turns`, { text: `Ask ${turn}` });
+  await rest.post(`/conversations/${id}/stop`, {});
+  await rest.post("/conversations", { modelIds });
+
+  await page.goto("/chat");
+  const firstRow = page.getByRole("row").nth(1);
+  await expect(firstRow).toContainText("New conversation");
+  await page.getByRole("link", { name: "Title" }).click();
+  await expect(firstRow).toContainText("Ask 1");
+
+  const sent = await (await page.goto(`/chat/${id}`)).text();
+  expect([sent.includes("Ask 60"), sent.includes("Ask 20")]).toEqual([true, false]);
+  const message = (number) => page.getByRole("region", { name: `Message ${number}`, exact: true });
+  await expect(message(60)).toBeInViewport();
+  await expect(page.getByText("31 earlier messages not shown")).toBeVisible();
+  await send(page, "Ask 61");
+  await expect(message(61)).toContainText("Answer a.");
+  await page.getByRole("button", { name: "Show all" }).press("Enter");
+  await expect(message(32)).toBeFocused();
+  await expect(message(32)).toBeInViewport();
+  await expect(message(20)).toContainText("Ask 20");
+  await expect(page.getByRole("article")).toHaveCount(122);
+});

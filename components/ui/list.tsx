@@ -17,18 +17,21 @@ interface ListProps {
   of: string;
   /** Shown in a card, in place of a list that holds nothing at all. */
   empty?: ReactNode;
+  rowsAPage?: number;
+  /** The page's own parts of the address, such as a filter, which stay when the list changes. */
+  keep?: Record<string, string | undefined>;
   children: ReactNode;
 }
 
-function describePlace({ page, total }: ListState): string | undefined {
-  const before = (page - 1) * ROWS_A_PAGE;
+function describePlace({ page, total }: ListState, rowsAPage: number): string | undefined {
+  const before = (page - 1) * rowsAPage;
   if (total === undefined || total <= before) return undefined;
-  if (total <= ROWS_A_PAGE) return `${figure(total)} listed`;
-  return `${figure(before + 1)} to ${figure(Math.min(total, before + ROWS_A_PAGE))} of ${figure(total)}`;
+  if (total <= rowsAPage) return `${figure(total)} listed`;
+  return `${figure(before + 1)} to ${figure(Math.min(total, before + rowsAPage))} of ${figure(total)}`;
 }
 
 /** A search box and a pager around one page of rows, whose tables sort by links. The address holds the state. */
-export function List({ list, of, empty, children }: ListProps) {
+export function List({ list, of, empty, rowsAPage = ROWS_A_PAGE, keep = {}, children }: ListProps) {
   const pathname = usePathname();
   const { search, sort, sorts, page, total } = list;
   if (total === 0 && !search && page === 1) return empty && <Card flush>{empty}</Card>;
@@ -36,8 +39,9 @@ export function List({ list, of, empty, children }: ListProps) {
   function hrefOf(changes: Partial<ListQuery>): string {
     const wanted = { search, sort, page: 1, ...changes };
     const query = new URLSearchParams();
+    for (const [name, value] of Object.entries(keep)) if (value) query.set(name, value);
     if (wanted.search) query.set("search", wanted.search);
-    if (sorts.length > 0 && wanted.sort !== sorts[0]) query.set("sort", wanted.sort);
+    if (wanted.sort !== sorts[0]) query.set("sort", wanted.sort);
     if (wanted.page > 1) query.set("page", String(wanted.page));
     return query.size > 0 ? `${pathname}?${query}` : pathname;
   }
@@ -47,14 +51,14 @@ export function List({ list, of, empty, children }: ListProps) {
     const current = columnOf(sort) === column ? sort : undefined;
     return { current, href: hrefOf({ sort: current ? reversed(current) : first }) };
   }
-  const more = list.more ?? page * ROWS_A_PAGE < (total ?? 0);
-  const nothing = total !== undefined && total <= (page - 1) * ROWS_A_PAGE;
+  const more = page * rowsAPage < (total ?? 0);
+  const nothing = total !== undefined && total <= (page - 1) * rowsAPage;
   return (
     <div className="min-w-0 space-y-4">
       <div className="flex items-center justify-between gap-4">
         <SearchBox label={`Search ${of}`} value={search} hrefOf={(search) => hrefOf({ search })} />
         <p aria-live="polite" className="shrink-0 text-muted tabular-nums">
-          {describePlace(list)}
+          {describePlace(list, rowsAPage)}
         </p>
       </div>
       {nothing ? (

@@ -43,11 +43,10 @@ export function readAddress({ search, sort, page }: Address, sorts: Sorts): List
   };
 }
 
-/** One page of a list: either its `total` is known, or whether there is `more`. */
+/** One page of a list. */
 export interface ListState extends ListQuery {
   sorts: Sorts;
   total?: number;
-  more?: boolean;
 }
 
 type Value = string | number | null | undefined;

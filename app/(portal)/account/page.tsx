@@ -2,6 +2,7 @@ import { Card } from "@/components/ui/card";
 import { Facts } from "@/components/ui/facts";
 import { PageHeader } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
+import { type ListPageProps, pageOf } from "@/lib/core/listing";
 import { api } from "@/lib/web/api";
 import { RoleBadges } from "../_components/role-badges";
 import { ChangePassword, ConnectProvider } from "./_components/sign-in-forms";
@@ -9,8 +10,16 @@ import { Tokens } from "./_components/tokens";
 
 export const metadata = { title: "Account" };
 
-export default async function AccountPage() {
+export default async function AccountPage({ searchParams }: ListPageProps) {
   const [me, tokens] = await Promise.all([api.accounts.me(), api.accounts.listTokens()]);
+  const listed = pageOf(tokens, await searchParams, {
+    text: ({ name, roles }) => [name, ...roles],
+    sorts: {
+      name: ({ name }) => name,
+      "-used": ({ lastUsedAt }) => lastUsedAt,
+      expires: ({ expiresAt }) => expiresAt,
+    },
+  });
   const ways = me.signsInWith.map((way) => (way === "oidc" ? me.providerLabel : "Password"));
   const hasPassword = me.signsInWith.includes("password");
   return (
@@ -37,7 +46,7 @@ export default async function AccountPage() {
         </Card>
         {hasPassword && <ChangePassword rule={me.passwordRule} />}
       </div>
-      <Tokens tokens={tokens} roles={me.roles} />
+      <Tokens {...listed} roles={me.roles} />
     </>
   );
 }

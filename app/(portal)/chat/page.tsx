@@ -2,21 +2,41 @@ import Link from "next/link";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
 import { List } from "@/components/ui/list";
+import { PlainTable } from "@/components/ui/plain-table";
 import { Time } from "@/components/ui/time";
 import { can } from "@/lib/core/access/actor";
 import { type ListPageProps, readAddress } from "@/lib/core/listing";
+import { CONVERSATION_SORTS, type ConversationSummary } from "@/lib/features/chat/schemas";
 import { api, currentUser } from "@/lib/web/api";
 import { ChatHeader } from "./_components/chat-header";
 import { StartForm } from "./_components/start-form";
 
 export const metadata = { title: "Chat" };
 
+function Title({ id, title, closeHold, shared, blind, models }: ConversationSummary) {
+  return (
+    <>
+      <span className="flex items-center gap-2">
+        <Link href={`/chat/${id}`} prefetch={false} className="link wrap-anywhere py-0.5">
+          {title}
+        </Link>
+        {closeHold && <CloseHoldBadge />}
+        {shared && <Badge tone="info">Shared</Badge>}
+      </span>
+      <span className="wrap-anywhere line-clamp-1 font-normal text-muted text-xs">
+        {blind ? "Blind" : models.join(", ")}
+      </span>
+    </>
+  );
+}
+
 export default async function ChatPage({ searchParams }: ListPageProps) {
-  const query = readAddress(await searchParams, []);
-  const [user, { conversations, more }] = await Promise.all([
+  const query = readAddress(await searchParams, CONVERSATION_SORTS);
+  const [user, { conversations, total }] = await Promise.all([
     currentUser(),
-    api.chat.list({ text: query.search, page: query.page }),
+    api.chat.list({ ...query, text: query.search }),
   ]);
   return (
     <>
@@ -25,32 +45,20 @@ export default async function ChatPage({ searchParams }: ListPageProps) {
         <Card title="New conversation">
           <StartForm offerBlind={can(user, "chat:vote")} />
         </Card>
-        <List list={{ ...query, sorts: [], more }} of="conversations">
+        <List
+          list={{ ...query, sorts: CONVERSATION_SORTS, total }}
+          of="conversations"
+          empty={<EmptyState title="No conversations yet">Each is private until you share it.</EmptyState>}
+        >
           <Card title="Your conversations" flush>
-            <ul className="divide-y">
-              {conversations.map((one) => (
-                <li key={one.id}>
-                  <Link href={`/chat/${one.id}`} prefetch={false} className="block px-5 py-2.5 hover:bg-page">
-                    <span className="flex items-center gap-2">
-                      <span className="grow truncate font-medium text-strong">{one.title}</span>
-                      {one.closeHold && <CloseHoldBadge />}
-                      {one.shared && <Badge tone="info">Shared</Badge>}
-                    </span>
-                    <span className="flex gap-3 text-muted text-xs">
-                      <span className="grow truncate">{one.blind ? "Blind" : one.models.join(", ")}</span>
-                      <Time value={one.createdAt} />
-                    </span>
-                  </Link>
-                </li>
-              ))}
-            </ul>
-            {conversations.length === 0 && (
-              <p className="px-5 py-6 text-muted">
-                {query.search
-                  ? "No conversation of yours has these words."
-                  : "None yet. Each is private until you share it."}
-              </p>
-            )}
+            <PlainTable
+              label="Conversations"
+              head={["Title", "Started"]}
+              rows={conversations.map((one) => ({
+                key: one.id,
+                cells: [<Title key="title" {...one} />, <Time key="started" value={one.createdAt} />],
+              }))}
+            />
           </Card>
         </List>
       </div>

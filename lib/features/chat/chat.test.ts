@@ -160,3 +160,20 @@ test("an evaluation that queues at a server gives way to chat", async () => {
   leave.abort();
   await running;
 }, 30_000);
+
+test("the list of conversations sorts and pages", async () => {
+  const model = await saying("Hi");
+  const { api } = await chatWith([model]);
+  for (const letter of "bAcdefghijklmopqrstuvwxyZ") {
+    const { id } = await api.chat.start({ modelIds: [model.model.id] });
+    await api.chat.update({ id, title: letter });
+  }
+  const listed = async (query) => {
+    const { conversations, more, total } = await api.chat.list(query);
+    return [conversations.map(({ title }) => title[0]).join(""), more, total];
+  };
+  expect(await listed({})).toEqual(["ZyxwvutsrqpomlkjihgfedcAb", true, 26]);
+  expect(await listed({ sort: "title" })).toEqual(["AbcdefghijklmNopqrstuvwxy", true, 26]);
+  expect(await listed({ sort: "-title", page: 2 })).toEqual(["A", false, 26]);
+  expect(await listed({ text: "z" })).toEqual(["Z", false, 1]);
+});

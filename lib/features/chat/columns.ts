@@ -3,7 +3,7 @@ import { z } from "zod";
 import { db } from "@/db/client";
 import { chatColumns } from "@/db/schema/chat";
 import { MAX_MODELS } from "@/lib/core/chat/conversation";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { requireClearance } from "@/lib/features/models";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
@@ -34,8 +34,7 @@ export const addModels = operation("chat:use")
         present.every((one) => one.modelId !== model.id),
       );
       if (present.length + chosen.length > MAX_MODELS) {
-        const details = { field: "modelIds" };
-        throw new Refusal("invalid", `A conversation has at most ${MAX_MODELS} models at once.`, { details });
+        throw invalidField("modelIds", `A conversation has at most ${MAX_MODELS} models at once.`);
       }
       if (dataset?.closeHold) await requireClearance(chosen, []);
       let next = columns.length;

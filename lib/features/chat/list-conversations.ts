@@ -1,14 +1,16 @@
 import { and, desc, eq, exists, ilike, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
+import { ordered } from "@/db/listing";
 import { containing } from "@/db/rows";
 import { chatColumns, chatReplies, chatTurns, conversations } from "@/db/schema/chat";
 import { datasets } from "@/db/schema/datasets";
+import { listQuery, ROWS_A_PAGE } from "@/lib/core/listing";
 import { operation } from "@/lib/platform/operation";
 import { ownedBy, questionAllows } from "./find-conversation";
-import { conversationSummary } from "./schemas";
+import { CONVERSATION_SORTS, conversationSummary } from "./schemas";
 
-const PAGE_SIZE = 25;
+const COLUMNS = { started: conversations.createdAt, title: sql`lower(${conversations.title})` };
 
 /** Never looks at names or reasoning, so that a search cannot unmask a blind conversation. */
 function mentions(text: string): SQL | undefined {
@@ -29,35 +31,49 @@ export const list = operation("chat:use")
     summary: "List or search your conversations, newest first",
   })
   .input(
-    z
-      .object({
+    listQuery(CONVERSATION_SORTS)
+      .omit({ search: true })
+      .extend({
         text: z.string().trim().max(500).default("").describe("Found in a title, message, reply or note"),
-        page: z.int().min(1).max(1_000_000).default(1),
       })
       .prefault({}),
   )
-  .output(z.object({ conversations: z.array(conversationSummary), more: z.boolean() }))
-  .handler(async ({ input: { text, page }, context: { actor } }) => {
+  .output(
+    z.object({
+      conversations: z.array(conversationSummary),
+      more: z.boolean(),
+      total: z.int().describe("0 past the last page"),
+    }),
+  )
+  .handler(async ({ input: { text, sort, page }, context: { actor } }) => {
     const names = db()
       .select({ name: chatColumns.modelName })
       .from(chatColumns)
       .where(and(eq(chatColumns.conversationId, conversations.id), eq(conversations.blind, false)))
       .orderBy(chatColumns.position);
     const rows = await db()
-      .select({ row: conversations, closeHold: datasets.closeHold, models: sql<string[]>`array${names}` })
+      .select({
+        row: conversations,
+        closeHold: datasets.closeHold,
+        models: sql<string[]>`array${names}`,
+        // Counted here, since a second query would search every reply again.
+        total: sql`count(*) over ()`.mapWith(Number),
+      })
       .from(conversations)
       .leftJoin(datasets, eq(datasets.id, conversations.datasetId))
       .where(and(ownedBy(actor), questionAllows(actor), text ? mentions(text) : undefined))
-      .orderBy(desc(conversations.createdAt), conversations.id)
-      .limit(PAGE_SIZE + 1)
-      .offset((page - 1) * PAGE_SIZE);
+      .orderBy(ordered(sort, COLUMNS), desc(conversations.createdAt), conversations.id)
+      .limit(ROWS_A_PAGE)
+      .offset((page - 1) * ROWS_A_PAGE);
+    const total = rows[0]?.total ?? 0;
     return {
-      conversations: rows.slice(0, PAGE_SIZE).map(({ row, closeHold, models }) => ({
+      conversations: rows.map(({ row, closeHold, models }) => ({
         ...row,
         createdAt: row.createdAt.toISOString(),
         closeHold: closeHold ?? false,
         models,
       })),
-      more: rows.length > PAGE_SIZE,
+      more: total > page * ROWS_A_PAGE,
+      total,
     };
   });

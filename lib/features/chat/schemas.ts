@@ -33,3 +33,6 @@ export const conversationSummary = z.object({
   /** Empty while it is blind. */
   models: z.array(z.string()),
 });
+export type ConversationSummary = z.infer<typeof conversationSummary>;
+
+export const CONVERSATION_SORTS = ["-started", "title"];

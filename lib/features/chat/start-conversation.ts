@@ -7,7 +7,7 @@ import { chatColumns, chatTurns, conversations } from "@/db/schema/chat";
 import { models } from "@/db/schema/models";
 import { type Actor, requirePermission, userIdOf } from "@/lib/core/access/actor";
 import { type ChatSettings, chatSettings } from "@/lib/core/chat/conversation";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { answerKey, runId } from "@/lib/features/answers/schemas";
 import { revealQuestions } from "@/lib/features/datasets";
 import type { Model } from "@/lib/features/models";
@@ -37,9 +37,7 @@ function shuffled<Item>(items: Item[]): Item[] {
 export function startConversation(actor: Actor, opening: Opening, chosen: Model[], messages: string[] = []) {
   if (opening.blind) requirePermission(actor, "chat:vote");
   if (opening.blind && chosen.length < 2) {
-    throw new Refusal("invalid", "Choose at least two models to compare blind.", {
-      details: { field: "modelIds" },
-    });
+    throw invalidField("modelIds", "Choose at least two models to compare blind.");
   }
   const settings = storableSettings(opening.settings);
   const id = crypto.randomUUID();

@@ -14,7 +14,6 @@ import { operation } from "@/lib/platform/operation";
 import { findConversation, loadConversation } from "./find-conversation";
 import { closeIfEmpty, inRoom, type Mailbox, type Room } from "./room";
 import { byId } from "./schemas";
-
 import { shown, viewOf } from "./view-conversation";
 
 /** Tokens are sent in batches this far apart. A reply's first token and its end never wait. */

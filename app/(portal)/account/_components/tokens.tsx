@@ -14,8 +14,10 @@ import { DialogButton } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { TextField } from "@/components/ui/field";
 import { Form, SubmitButton } from "@/components/ui/form";
+import { List } from "@/components/ui/list";
 import { Time } from "@/components/ui/time";
 import type { Role } from "@/lib/core/access/permissions";
+import type { ListState } from "@/lib/core/listing";
 import type { ApiToken } from "@/lib/features/accounts/schemas";
 import { createToken, revokeToken } from "../actions";
 
@@ -93,30 +95,35 @@ function NewToken({ roles, close }: { roles: Role[]; close: () => void }) {
   );
 }
 
-export function Tokens({ tokens, roles }: { tokens: ApiToken[]; roles: Role[] }) {
+interface TokensProps {
+  list: ListState;
+  rows: ApiToken[];
+  roles: Role[];
+}
+
+/** The dialog stands outside the list, which is drawn anew for the first token, while that is still showing. */
+export function Tokens({ list, rows, roles }: TokensProps) {
   return (
-    <Card
-      flush
-      title="API tokens"
-      description="A token lets a script or the command line act as you, with no more than your roles."
-      actions={
-        <>
-          <ButtonLink variant="ghost" href="/account/api">
-            API reference
-          </ButtonLink>
-          <DialogButton variant="secondary" icon={<Plus />} label="New token" title="New API token">
-            {(close) => <NewToken roles={roles} close={close} />}
-          </DialogButton>
-        </>
-      }
-    >
-      <DataTable
-        label="API tokens"
-        columns={COLUMNS}
-        rows={tokens}
-        rowKey={(token) => token.id}
-        empty={<EmptyState icon={<KeyRound />} title="No tokens yet" />}
-      />
-    </Card>
+    <section className="space-y-4">
+      <div className="flex flex-wrap items-start gap-2">
+        <div className="min-w-0 flex-1 basis-48">
+          <h2 className="font-semibold text-base text-strong">API tokens</h2>
+          <p className="text-muted">
+            A token lets a script or the command line act as you, with no more than your roles.
+          </p>
+        </div>
+        <ButtonLink variant="ghost" href="/account/api">
+          API reference
+        </ButtonLink>
+        <DialogButton variant="secondary" icon={<Plus />} label="New token" title="New API token">
+          {(close) => <NewToken roles={roles} close={close} />}
+        </DialogButton>
+      </div>
+      <List list={list} of="tokens" empty={<EmptyState icon={<KeyRound />} title="No tokens yet" />}>
+        <Card flush>
+          <DataTable label="API tokens" columns={COLUMNS} rows={rows} rowKey={(token) => token.id} />
+        </Card>
+      </List>
+    </section>
   );
 }

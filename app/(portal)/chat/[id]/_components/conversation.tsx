@@ -3,27 +3,40 @@
 import { ChevronLeft, Columns3, Download, EyeOff, LayoutGrid } from "lucide-react";
 import Link from "next/link";
 import { useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { CloseHoldBadge } from "@/components/scores/close-hold-badge";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { type ConversationView, isUnfinished } from "@/lib/core/chat/conversation";
+import { groupBy } from "@/lib/core/collections";
+import { counted } from "@/lib/core/text/numbers";
 import { Composer } from "./composer";
 import { OwnerActions } from "./owner-actions";
 import { Turn } from "./turn";
 import { useConversation } from "./use-conversation";
 
-export function Conversation({ initial }: { initial: ConversationView }) {
+export function Conversation({ initial, earlier }: { initial: ConversationView; earlier: number }) {
   const { view, refusal, reconnecting } = useConversation(initial);
   const { turns, replies, ...about } = view;
   const [wide, setWide] = useState(false);
+  const [folded, setFolded] = useState(earlier);
+  // The stream's first event has every turn, and an edit elsewhere may leave fewer than were folded.
+  const unsent = view === initial ? earlier : 0;
+  const hidden = Math.min(folded, Math.max(0, unsent + turns.length - 1));
   const list = useRef<HTMLDivElement>(null);
   const latest = view.grid ? undefined : turns.at(-1)?.id;
   useEffect(() => {
     const turn = list.current?.lastElementChild;
     if (latest && turn instanceof HTMLElement) list.current?.scrollTo({ top: turn.offsetTop });
   }, [latest]);
+
+  function unfold() {
+    const first = list.current?.querySelector("section");
+    flushSync(() => setFolded(0));
+    first?.focus();
+  }
 
   if (refusal) {
     return (
@@ -37,6 +50,7 @@ export function Conversation({ initial }: { initial: ConversationView }) {
     );
   }
   const present = view.columns.filter(({ removed }) => !removed);
+  const repliesTo = groupBy(replies, ({ turnId }) => turnId);
   return (
     <div className="flex h-[calc(100dvh-var(--around)-2*var(--banner,0px))] min-h-96 flex-col gap-3 [--around:7.6rem] lg:[--around:3.5rem] print:h-auto">
       <div className="flex flex-wrap items-center gap-2">
@@ -78,11 +92,20 @@ export function Conversation({ initial }: { initial: ConversationView }) {
         <Callout tone="warning">The connection was lost. Trying again; the replies go on meanwhile.</Callout>
       )}
       <div ref={list} className="relative min-h-0 grow space-y-6 overflow-y-auto print:overflow-visible">
-        {turns.map((turn) => (
+        {hidden > 0 && (
+          <p className="flex items-center justify-center gap-3 pt-1 text-muted">
+            {counted(hidden, "earlier message")} not shown
+            <Button variant="secondary" size="sm" disabled={unsent > 0} onClick={unfold}>
+              Show all
+            </Button>
+          </p>
+        )}
+        {turns.slice(hidden - unsent).map((turn, at) => (
           <Turn
             key={turn.id}
             {...{ view, turn, wide }}
-            replies={replies.filter(({ turnId }) => turnId === turn.id)}
+            number={hidden + at + 1}
+            replies={repliesTo.get(turn.id) ?? []}
           />
         ))}
         {turns.length === 0 && (

@@ -7,7 +7,6 @@ import { DialogButton } from "@/components/ui/dialog";
 import { Form, SubmitButton } from "@/components/ui/form";
 import type { ConversationView } from "@/lib/core/chat/conversation";
 import { counted } from "@/lib/core/text/numbers";
-
 import { RefusalNotice } from "./refusal-notice";
 
 function AddForm({ id, except, close }: { id: string; except: (string | null)[]; close: () => void }) {

@@ -28,19 +28,19 @@ const VOTED = { best: "Voted: one was best.", tie: "Voted: a tie.", all_bad: "Vo
 interface TurnProps {
   view: ConversationView;
   turn: TurnView;
+  number: number;
   replies: ReplyView[];
   wide: boolean;
 }
 
-export function Turn({ view, turn, replies, wide }: TurnProps) {
+export function Turn({ view, turn, number, replies, wide }: TurnProps) {
   const { id, own, grid, mayVote } = view;
-  const place = view.turns.indexOf(turn);
-  const latest = grid || place === view.turns.length - 1;
+  const latest = grid || turn === view.turns.at(-1);
   const complete = replies.filter(({ status }) => status === "done");
   const votable = mayVote && !turn.vote && complete.length > 1 && !replies.some(isUnfinished);
   const vote = (outcome: "tie" | "all_bad") => () => castVote({ id, turnId: turn.id, outcome });
   return (
-    <section aria-label={`Message ${place + 1}`} className="scroll-mt-4 space-y-2">
+    <section aria-label={`Message ${number}`} tabIndex={-1} className="scroll-mt-4 space-y-2 outline-none">
       <div className="flex items-start gap-2 rounded-lg bg-brand-soft py-1.5 pr-1 pl-3">
         <p className="wrap-anywhere max-h-48 grow overflow-y-auto whitespace-pre-wrap py-0.5 text-strong">
           {turn.text}
