@@ -298,14 +298,46 @@ test("a backup whose passphrase would cost a terabyte to check is refused", asyn
   expect(fs.readdirSync(settings.MILBENCH_HOME)).toEqual([]);
 });
 
-test("failed sign-ins past the rate are refused", async () => {
+/** Calls a server action as its page would. */
+function act(page, name, input, cookie = "") {
   const { node } = JSON.parse(
     fs.readFileSync("dist/web/.next/server/server-reference-manifest.json", "utf8"),
   );
-  const action = Object.keys(node).find((id) => JSON.stringify(node[id]).includes('"signInWithPassword"'));
-  const headers = { "next-action": action, origin: portal.url };
-  const signIn = async () =>
-    (await fetch(`${portal.url}/sign-in`, { method: "POST", headers, body: "[{}]" })).text();
+  const action = Object.keys(node).find((id) => JSON.stringify(node[id]).includes(`"${name}"`));
+  const headers = { "next-action": action, origin: portal.url, cookie };
+  const body = JSON.stringify([input]);
+  return fetch(portal.url + page, { method: "POST", headers, body, redirect: "manual" });
+}
+
+test("a user's operations past the rate are refused, counted across pages, actions and REST", async () => {
+  const { user, link } = await portal.post("/users", { email: "busy@example.test", roles: ["leader"] });
+  const { pathname } = new URL(link);
+  const entry = { code: pathname.split("/").at(-1), password: "maple orbit canvas thunder" };
+  // An address too long to return to must not stand in the way of signing in.
+  const entered = await act(pathname, "signInWithLink", { ...entry, next: "/a".repeat(2000) });
+  // The reply holds the home page, whose operations count too.
+  await entered.text();
+  const cookie = entered.headers
+    .getSetCookie()
+    .map((one) => one.split(";")[0])
+    .join("; ");
+  const open = (address) => fetch(portal.url + address, { headers: { cookie }, redirect: "manual" });
+
+  await portal.setRequestCount(user.id, 30_000 - 3);
+  // This page calls two operations.
+  expect((await open("/account")).status).toBe(200);
+  expect((await open("/api/v1/account")).status).toBe(200);
+  const refused = await open("/api/v1/account");
+  const wait = Number(refused.headers.get("retry-after"));
+  expect([refused.status, wait > 0 && wait <= 60]).toEqual([429, true]);
+  const limit = "The limit is 30,000 requests a minute.";
+  expect((await refused.json()).message).toBe(`${limit} Try again in ${wait} seconds.`);
+  expect(await (await act("/account", "createToken", { name: "a" }, cookie)).text()).toContain(limit);
+  expect((await portal.get("/account")).email).toBe("all@example.test");
+});
+
+test("failed sign-ins past the rate are refused", async () => {
+  const signIn = async () => (await act("/sign-in", "signInWithPassword", {})).text();
   // The minute may turn once meanwhile.
   const replies = await Promise.all(Array.from({ length: 61 }, signIn));
   const refused = replies.filter((reply) => reply.includes("The limit is 30 failed sign-ins a minute"));

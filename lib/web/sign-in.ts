@@ -22,7 +22,10 @@ const LINK_COOKIE_SECONDS = 15 * 60;
 /** Another site for the browser to go to. A place on the portal is reached by a redirect. */
 export type Destination = ActionResult<{ url: string }>;
 
-const entry = z.object({ next: z.string().max(2000).optional(), noticeAccepted: z.boolean().optional() });
+const entry = z.object({
+  next: z.string().max(2000).optional().catch(undefined),
+  noticeAccepted: z.boolean().optional(),
+});
 
 /** A server action for the signed-out: checked, counted against its address, and held to the notice. */
 function publicAction<Shape extends z.ZodRawShape>(
