@@ -1,5 +1,5 @@
 import { startModelServer } from "./servers/model-server";
-import { solveSum, writeExam } from "./support/exam";
+import { solveSum, sums, writeExam } from "./support/exam";
 import { expect, test, withPortal } from "./support/portal";
 
 const portal = withPortal();
@@ -74,4 +74,32 @@ test("a board reaches its audience, as previewed, and no one else", async ({ pag
   await page.getByRole("button", { name: "Delete board" }).click();
   await expect(page).toHaveURL("/leaderboard");
   await expectHidden(colleague, path);
+});
+
+test("the browser draws and sorts the rows of a long leaderboard that the server left out", async ({
+  page,
+}) => {
+  const names = Array.from({ length: 15 }, (_, place) => `entrant-${place + 1}`);
+  // Entrant n gets the first 2n of 40 sums right.
+  function answer(prompt, model) {
+    const left = [...prompt.matchAll(/What is (\d+) plus 10/g)].at(-1)?.[1];
+    const key = solveSum(prompt);
+    return Number(left) < 2 * (names.indexOf(model) + 1) ? key : "BCDA"["ABCD".indexOf(key)];
+  }
+  const server = await startModelServer({ models: names, answer });
+  const { file } = writeExam({ name: "long-exam", rows: sums(40) });
+  const models = names.flatMap((name) => ["--model", name]);
+  await portal.cli("eval", "--url", server.url, ...models, "--task", file).finally(server.close);
+  await portal.signInAs(page, "evaluator");
+
+  const sent = await (await page.goto("/leaderboard?hide=staff-exam")).text();
+  expect(sent.match(/<tbody.*?<\/tbody>/s)[0].match(/entrant-\d+/g)).toHaveLength(12);
+  const table = page.getByRole("table", { name: "Leaderboard" });
+  const rows = table.getByRole("row").filter({ hasText: "entrant-" });
+  const ranking = names.map((name, place) => new RegExp(`${name}\\n[^%]*\\s${5 * (place + 1)}\\.0%`));
+  await expect(rows).toHaveText(ranking.toReversed(), { useInnerText: true });
+  await table.getByRole("button", { name: "Average" }).click();
+  await expect(rows).toHaveText(ranking, { useInnerText: true });
+  await page.getByRole("columnheader", { name: "entrant-1", exact: true }).scrollIntoViewIfNeeded();
+  await expect(page.getByRole("rowheader", { name: "subject 00" })).toBeInViewport({ ratio: 0.9 });
 });

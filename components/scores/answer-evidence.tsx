@@ -2,6 +2,7 @@ import { PlainTable } from "@/components/ui/plain-table";
 import { sum } from "@/lib/core/collections";
 import { formatScore } from "@/lib/core/scoring/display";
 import type { Confusion } from "@/lib/core/scoring/summary";
+import { figure } from "@/lib/core/text/numbers";
 
 /** The confusion matrix. Its last column is how the keys fall, and its last row how the answers do. */
 export function AnswerEvidence({
@@ -11,8 +12,7 @@ export function AnswerEvidence({
 }) {
   const total = sum(counts.flat());
   const answers = [...labels.map((label) => `Answered ${label.trim()}`), "No single label"];
-  const withShare = (count: number) =>
-    `${count.toLocaleString("en-US")} (${formatScore("acc", count / total)})`;
+  const withShare = (count: number) => `${figure(count)} (${formatScore("acc", count / total)})`;
   const byKey = counts.map((row, key) => ({
     key: String(key),
     cells: [
@@ -20,10 +20,10 @@ export function AnswerEvidence({
       ...row.map((count, answer) =>
         answer === key ? (
           <b key="right" className="text-strong">
-            {count.toLocaleString("en-US")} right
+            {figure(count)} right
           </b>
         ) : (
-          count.toLocaleString("en-US")
+          figure(count)
         ),
       ),
       withShare(sum(row)),
@@ -35,7 +35,7 @@ export function AnswerEvidence({
       <PlainTable
         label="Confusion matrix"
         head={["Questions", ...answers, "All keys"]}
-        rows={[...byKey, { key: "all", cells: ["All answers", ...given, total.toLocaleString("en-US")] }]}
+        rows={[...byKey, { key: "all", cells: ["All answers", ...given, figure(total)] }]}
       />
       <p className="border-t px-5 py-3">
         Balanced accuracy is <b className="text-strong">{formatScore("acc", balancedAccuracy)}</b>: each key

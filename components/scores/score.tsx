@@ -1,13 +1,8 @@
 import { formatScore } from "@/lib/core/scoring/display";
-
-export interface Interval {
-  value: number;
-  low: number;
-  high: number;
-}
+import type { Estimate } from "@/lib/core/stats/intervals";
 
 /** A score never appears without its 95% interval. */
-export function Score({ metric, score, large }: { metric: string; score: Interval; large?: boolean }) {
+export function Score({ metric, score, large }: { metric: string; score: Estimate; large?: boolean }) {
   const bound = (value: number) => formatScore(metric, value).replace("%", "");
   return (
     <span className="relative inline-block whitespace-nowrap tabular-nums">

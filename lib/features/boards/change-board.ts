@@ -4,7 +4,7 @@ import { type Database, db } from "@/db/client";
 import { only } from "@/db/rows";
 import { boards } from "@/db/schema/boards";
 import { type Actor, userIdOf } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { findBoard, findOwnBoard, summarizeBoard } from "./audience";
@@ -14,7 +14,7 @@ import { type BoardSettings, boardSettings, boardSummary } from "./schemas";
 type Listed = "tasks" | "modelIds" | "userIds";
 
 function checkReferences({ references, tasks }: BoardSettings): void {
-  const refuse = (message: string) => new Refusal("invalid", message, { details: { field: "references" } });
+  const refuse = (message: string) => invalidField("references", message);
   const seen = new Set<string>();
   for (const { name, task } of references) {
     if (!tasks.includes(task))
@@ -33,7 +33,7 @@ async function checkAdditions(actor: Actor, wanted: BoardSettings, before?: Reco
   const check = (field: Listed, offered: string[], problem: (entry: string) => string) => {
     const allowed = new Set([...offered, ...(before?.[field] ?? [])]);
     const stranger = wanted[field].find((entry) => !allowed.has(entry));
-    if (stranger !== undefined) throw new Refusal("invalid", problem(stranger), { details: { field } });
+    if (stranger !== undefined) throw invalidField(field, problem(stranger));
   };
   check(
     "tasks",

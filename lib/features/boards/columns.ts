@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/core/collections";
 import { sha256 } from "@/lib/core/text/sha256";
 import type { EndedRun } from "./read-runs";
 import type { BoardColumn } from "./schemas";
@@ -49,8 +50,5 @@ export function columnsByTask(runs: EndedRun[]): Map<string, RunColumn[]> {
     ({ facts: a }, { facts: b }) =>
       Number(!!a.retrieval) - Number(!!b.retrieval) || b.models - a.models || b.questions - a.questions,
   );
-  const byTask = new Map<string, RunColumn[]>();
-  for (const column of preferred)
-    byTask.set(column.newest.task, [...(byTask.get(column.newest.task) ?? []), column]);
-  return byTask;
+  return groupBy(preferred, ({ newest }) => newest.task);
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/core/text/sha256";
 import type { EndedRun } from "./read-runs";
 
 const MOST_KEPT = 300;
@@ -11,9 +11,7 @@ export function remembered<Runs extends EndedRun[] | EndedRun[][], Result>(
   const nameOf = (entry: EndedRun | EndedRun[]): unknown =>
     Array.isArray(entry) ? entry.map(nameOf) : [entry.id, entry.finishedAt?.getTime()];
   return (runs: Runs): Promise<Result> => {
-    const key = createHash("sha256")
-      .update(JSON.stringify(runs.map(nameOf)))
-      .digest("base64");
+    const key = sha256(JSON.stringify(runs.map(nameOf)));
     const result = kept.get(key) ?? work(runs);
     result.catch(() => kept.delete(key));
     kept.delete(key);

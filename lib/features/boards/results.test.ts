@@ -116,6 +116,19 @@ test("what is missing is run once, in its column's set-up", async () => {
   expect((await operator.boards.get({ id, ...view })).rows.map(({ rank }) => rank)).toEqual([1, 2]);
 });
 
+test("a removed model's missing run is named, and not started", async () => {
+  const [task, done, removed] = [newTask(), await newModel(9), await newModel(4)];
+  await operator.tasks.addFile({ file: task.file });
+  await done.run(task, { tasks: [task.name] });
+  await removed.run(newTask());
+  const { id } = await boardOf([task], [done, removed]);
+  await operator.models.remove({ id: removed.id });
+  expect(await operator.boards.runMissing({ board: id })).toEqual({
+    evaluations: [],
+    problems: [`${removed.name} has been removed, so it cannot be run on ${task.name}.`],
+  });
+});
+
 test("a column of an older version is not filled with runs of the newer one", async () => {
   const [task, done, late] = [newTask(), await newModel(9), await newModel(4)];
   await operator.tasks.addFile({ file: task.file });

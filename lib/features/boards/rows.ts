@@ -1,4 +1,5 @@
 import type { models } from "@/db/schema/models";
+import { sum } from "@/lib/core/collections";
 import { VERDICT_WORDING } from "@/lib/core/scoring/display";
 import { averagesOf } from "./averages";
 import { rankModels } from "./rank";
@@ -49,8 +50,8 @@ const runsOf = (tasks: ShownTask[], modelId: string) =>
 function speedOf(tasks: ShownTask[], modelId: string): number | null {
   const runs = runsOf(tasks, modelId);
   if (runs.length === 0 || runs.length < tasks.length || runs.some((run) => !run.askingSeconds)) return null;
-  const seconds = runs.reduce((sum, run) => sum + (run.askingSeconds / run.timedAnswers) * run.total, 0);
-  return runs.reduce((sum, run) => sum + run.total, 0) / seconds;
+  const seconds = sum(runs.map((run) => (run.askingSeconds / run.timedAnswers) * run.total));
+  return sum(runs.map((run) => run.total)) / seconds;
 }
 
 function rowOf(tasks: ShownTask[], { id, name, kind, billions, licence, profile }: Model) {

@@ -68,12 +68,14 @@ export const runMissing = operation("boards:manage")
     const requests = new Map<string, { name: string; request: EvaluationRequest }>();
     for (const shownTask of shownTasks) {
       const task = shownTask.task.name;
-      const lacking = entrants.filter(
-        ({ id, archivedAt }) => !archivedAt && !shownTask.shown.completed.has(id),
-      );
+      const lacking = entrants.filter(({ id }) => !shownTask.shown.completed.has(id));
       if (lacking.length === 0) continue;
       if (!(await requireCurrent(actor, shownTask).then(() => true, noting(task)))) continue;
-      for (const { id, name } of lacking) {
+      for (const { id, name, archivedAt } of lacking) {
+        if (archivedAt) {
+          problems.push(`${name} has been removed, so it cannot be run on ${task}.`);
+          continue;
+        }
         if (going.some(({ models, tasks }) => models.includes(name) && tasks.includes(task))) {
           problems.push(`${name} is already being evaluated on ${task}.`);
           continue;

@@ -52,11 +52,7 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
   const rows = [
     ...averages
       .filter((one) => results.length > 1 && (one === overall || one.tasks.length !== overall?.tasks.length))
-      .map((one) => ({
-        ...one,
-        name: `${AVERAGES[one.area]}`,
-        metric: "acc",
-      })),
+      .map((one) => ({ ...one, name: AVERAGES[one.area], metric: "acc" })),
     ...results.map((result) => ({ ...result, name: titleOf(result), questions: questionsOf(result) })),
   ];
   return (

@@ -1,4 +1,4 @@
-import type { Interval } from "@/components/scores/score";
+import type { Estimate } from "@/lib/core/stats/intervals";
 import type { BoardModel, BoardRow, BoardTask } from "@/lib/features/boards/schemas";
 
 const COLORS = 8;
@@ -10,7 +10,7 @@ export interface Series {
   /** So that a model is not told by colour alone. */
   dash: string | undefined;
   /** One for each task. */
-  scores: (Interval | null)[];
+  scores: (Estimate | null)[];
 }
 
 export interface ChartProps {

@@ -49,12 +49,12 @@ export function SubjectHeatMap({
         aria-label="Subjects"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll the table
         tabIndex={0}
-        className="max-h-[36rem] overflow-auto rounded-b-lg print:max-h-none"
+        className="isolate max-h-[36rem] overflow-auto rounded-b-lg print:max-h-none"
       >
         <table aria-label="Scores by subject" className="w-full text-xs tabular-nums">
-          <thead className="sticky top-0 bg-surface text-muted">
+          <thead className="sticky top-0 z-10 bg-surface text-muted">
             <tr>
-              <th scope="col" className="px-5 py-2 text-left align-bottom">
+              <th scope="col" className="sticky left-0 bg-surface px-5 py-2 text-left align-bottom">
                 Subject
               </th>
               {heatMap.models.map(({ id, name }) => (
@@ -73,7 +73,7 @@ export function SubjectHeatMap({
               <tr key={name} className="border-t">
                 <th
                   scope="row"
-                  className="wrap-anywhere min-w-48 px-5 py-1 text-left font-medium text-strong"
+                  className="wrap-anywhere sticky left-0 min-w-48 bg-surface bg-clip-padding px-5 py-1 text-left font-medium text-strong"
                 >
                   {name.replaceAll("_", " ")}
                   <span className="block font-normal text-muted">{counted(n, "question")}</span>
