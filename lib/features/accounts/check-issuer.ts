@@ -1,7 +1,7 @@
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { providerFetch } from "./provider-fetch";
 
-const refusal = (message: string) => new Refusal("invalid", message, { details: { field: "issuer" } });
+const refusal = (message: string) => invalidField("issuer", message);
 
 /** Finds a wrong address now, and not at someone's sign-in. Gives the issuer as the provider spells it. */
 export async function checkIssuer(typed: string): Promise<string> {

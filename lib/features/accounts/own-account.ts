@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Database, db } from "@/db/client";
 import { sessions, users } from "@/db/schema/accounts";
 import type { Actor, UserActor } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { readSettings } from "@/lib/features/settings";
 import type { SignInSettings } from "@/lib/features/settings/schemas";
 import { recordAudit } from "@/lib/platform/audit";
@@ -31,8 +31,7 @@ async function confirmed<Result>(
     then,
   );
   if (result !== null) return result;
-  const details = { field: "currentPassword" };
-  throw new Refusal("invalid", "This is not your current password, or the account is locked.", { details });
+  throw invalidField("currentPassword", "This is not your current password, or the account is locked.");
 }
 
 async function timesOf(actor: Actor): Promise<SessionTimes> {

@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import type { SignInSettings } from "@/lib/features/settings/schemas";
 import { hashPassword, passwordMatches } from "./password-hash";
 import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from "./schemas";
@@ -63,7 +63,7 @@ export async function newPassword(password: string, owner: Owner, settings: Sign
   requirePasswordsOn(settings);
   const used = usedHashes(owner);
   const problem = await objection(password, owner, used, settings);
-  if (problem) throw new Refusal("invalid", problem, { details: { field: "password" } });
+  if (problem) throw invalidField("password", problem);
   const passwordHash = await hashPassword(password);
   return { passwordHash, passwordSetAt: new Date(), earlierPasswordHashes: used, ...UNLOCKED };
 }

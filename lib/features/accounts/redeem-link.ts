@@ -3,7 +3,7 @@ import { type Database, db } from "@/db/client";
 import { only } from "@/db/rows";
 import { users } from "@/db/schema/accounts";
 import { ROLES } from "@/lib/core/access/permissions";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { readSettings } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { changeAccounts } from "./administrators";
@@ -41,7 +41,7 @@ async function makeFirstAdministrator(tx: Database, email: string, name: string 
 export async function redeemLink(given: Redemption, address: string | null): Promise<string> {
   const owner = await linkOwner(db(), given.code);
   const email = owner?.email ?? given.email;
-  if (!email) throw new Refusal("invalid", "Enter your email address.", { details: { field: "email" } });
+  if (!email) throw invalidField("email", "Enter your email address.");
   const password = await newPassword(given.password, owner ?? { email }, (await readSettings()).signIn);
   return changeAccounts(async (tx) => {
     // Looked up again, in turn, so that a link sent twice at once works once.

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Database } from "@/db/client";
 import { sessions, users } from "@/db/schema/accounts";
 import type { Actor } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { describeSettings, readSettings, type StoredSettings, writeSetting } from "@/lib/features/settings";
 import { provider, signInSettings, siteSettings } from "@/lib/features/settings/schemas";
 import { recordAudit } from "@/lib/platform/audit";
@@ -64,7 +64,7 @@ export const saveProvider = manage
       if (!encryptedSecret) {
         const message =
           "Enter the client secret. It is needed again whenever the issuer or client ID changes.";
-        throw new Refusal("invalid", message, { details: { field: "clientSecret" } });
+        throw invalidField("clientSecret", message);
       }
       await recordAudit(tx, actor, {
         action: "settings.provider",

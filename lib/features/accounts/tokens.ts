@@ -4,7 +4,7 @@ import { db } from "@/db/client";
 import { only } from "@/db/rows";
 import { apiTokens } from "@/db/schema/accounts";
 import type { Actor } from "@/lib/core/access/actor";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { readSettings } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
@@ -37,7 +37,7 @@ function issueToken(actor: Actor, key: { id: string } | { email: string }, asked
     const lacking = roles.find((role) => !owner.roles.includes(role));
     if (lacking) {
       const message = `A token cannot hold the ${lacking} role, because its owner does not.`;
-      throw new Refusal("invalid", message, { details: { field: "roles" } });
+      throw invalidField("roles", message);
     }
     const live = and(eq(apiTokens.userId, owner.id), gt(apiTokens.expiresAt, new Date()));
     if ((await tx.$count(apiTokens, live)) >= TOKENS_PER_USER) {

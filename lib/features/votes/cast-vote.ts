@@ -7,7 +7,7 @@ import { chatReplies, chatTurns, conversations, preferencePairs, votes } from "@
 import { userIdOf } from "@/lib/core/access/actor";
 import { isUnfinished, voteOutcome } from "@/lib/core/chat/conversation";
 import { messagesFor } from "@/lib/core/chat/history";
-import { Refusal } from "@/lib/core/errors";
+import { invalidField, Refusal } from "@/lib/core/errors";
 import { changeConversation, type Loaded, partOf, settledReply } from "@/lib/features/chat";
 import { byId, byReply, longText } from "@/lib/features/chat/schemas";
 import { recordAudit } from "@/lib/platform/audit";
@@ -109,9 +109,7 @@ export const correct = operation("chat:vote")
       if (reply.status !== "done" || !reply.text)
         throw new Refusal("conflict", "Only a complete reply can be corrected.");
       if (correction === reply.text.trim()) {
-        throw new Refusal("invalid", "This is the reply as it was. Change it first.", {
-          details: { field: "correction" },
-        });
+        throw invalidField("correction", "This is the reply as it was. Change it first.");
       }
       await db().transaction(async (tx) => {
         const earlier = and(
