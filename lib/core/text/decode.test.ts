@@ -36,7 +36,7 @@ test.for([
   ["too little Russian to tell", [iconv.encode(table("Кто это?"), "windows-1251")]],
   ["too little Greek to tell", [iconv.encode(table("Ποιος;"), "windows-1253")]],
   ["UTF-8 and then Windows-1252", [Buffer.from(ENGLISH), iconv.encode(ENGLISH, "windows-1252")]],
-  ["too little Mac Roman to tell", [iconv.encode(table("Où est le général décédé cet été ?"), "macroman")]],
+  ["too little Mac Roman to tell", [iconv.encode(ENGLISH, "macroman")]],
   ["Shift JIS and then UTF-8", [iconv.encode(JAPANESE, "shift_jis"), Buffer.from(JAPANESE)]],
   ["half a character at the end", [Buffer.from("a,é").subarray(0, -1)]],
 ])("refuses %s", async ([, pieces]) => {

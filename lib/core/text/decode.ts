@@ -4,7 +4,8 @@ import { Refusal } from "@/lib/core/errors";
 /** Called without bytes, it ends the text. It throws on bytes that its encoding does not have. */
 type Decode = (bytes?: Buffer) => string;
 
-const NEAR_TIE = 0.9;
+/** Scores below `noise` come from a line or two of text, and within a tenth of each other are a tie. */
+const SCORES = { noise: 0.05, tie: 0.9 };
 
 /** Text in UTF-16 or UTF-32 may pass for ASCII but for these. */
 const beginsWithNul = (bytes: Buffer) => bytes.subarray(0, 8).includes(0);
@@ -34,13 +35,12 @@ async function encodingOf(piece: Buffer): Promise<string> {
     ignoreThreshold: true,
   });
   const best = guesses[0]?.confidence ?? 0;
-  // Every encoding scores low on a short file, and Excel's must still be read.
+  // Every encoding scores low on a short file. Excel's is still read, if no other does better.
+  const least = best < SCORES.noise ? SCORES.tie * best : best;
   const found =
     best > chardet.MINIMUM_THRESHOLD
       ? guesses[0]
-      : guesses.find(
-          ({ encoding, confidence }) => encoding === "Windows-1252" && confidence >= NEAR_TIE * best,
-        );
+      : guesses.find(({ encoding, confidence }) => encoding === "Windows-1252" && confidence >= least);
   if (!found?.encoding) throw new Error("No encoding is likely");
   // To iconv-lite, "UTF-16" is little-endian whatever its mark says.
   return found.encoding === "UTF-16" && piece[0] === 0xfe ? "UTF-16BE" : found.encoding;
