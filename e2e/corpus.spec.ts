@@ -44,6 +44,8 @@ test("a trainer takes a folder to a reviewed, searched and exported corpus", asy
 
   await link(page, "Review").click();
   await expect(row(page, "depots.pdf")).toContainText('Marked "CUI" on page 2');
+  await link(page, "Tokens").click();
+  await expect(page).toHaveURL(/\?show=held&sort=-tokens$/);
   await expect(row(page, "torn.pdf")).toHaveCount(0);
   await page.getByLabel("Tick all").check();
   await button(page, "Release").click();

@@ -73,6 +73,11 @@ test("a second exam is appended, and the questions are paged and exported", asyn
     "dev 5, test 26",
   );
 
+  await link(page, "Version").click();
+  await expect(page.getByRole("table", { name: "Versions" }).getByRole("row").nth(1)).toContainText(
+    "Version 1",
+  );
+
   await link(page, "Questions").click();
   await link(page, "Next").click();
   await expect(page.getByText("21 to 26 of 26")).toBeVisible();

@@ -5,6 +5,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
 import { type ListPageProps, pageOf } from "@/lib/core/listing";
+import { countRows } from "@/lib/features/datasets/schemas";
 import { api } from "@/lib/web/api";
 import { DatasetTable } from "./_components/dataset-table";
 
@@ -16,7 +17,7 @@ export default async function DatasetsPage({ searchParams }: ListPageProps) {
     sorts: {
       "-updated": ({ updatedAt }) => updatedAt,
       name: ({ name }) => name,
-      "-rows": ({ splits }) => splits.reduce((sum, { rows }) => sum + rows, 0),
+      "-rows": ({ splits }) => countRows(splits),
       owner: ({ owner }) => owner,
     },
   });
@@ -41,7 +42,6 @@ export default async function DatasetsPage({ searchParams }: ListPageProps) {
         }
       >
         <Card flush>
-          {" "}
           <DatasetTable datasets={rows} />
         </Card>
       </List>

@@ -174,3 +174,18 @@ test("URLs are fetched from allowed sites alone, redirects included", async () =
   });
   expect(strays).toBe(0);
 }, 30_000);
+
+test("documents sort by a column across pages, and those without a value come last", async () => {
+  const id = await newCorpus();
+  await add(id, {
+    "a.txt": `Zebra crossings\n\n${prose("alpha", 20)}`,
+    "b.txt": `Mess halls\n\n1 May 2020\n\n${prose("bravo", 30)}`,
+    "c.txt": `Arms rooms\n\n1 May 2021\n\n${prose("kilo", 10)}`,
+  });
+  const order = async (query) =>
+    (await api.documents({ id, ...query })).documents.map(({ file }) => file[0]).join("");
+  expect(await order({})).toBe("abc");
+  expect(await order({ sort: "document" })).toBe("cba");
+  expect(await order({ sort: "-tokens", offset: 1 })).toBe("ac");
+  expect([await order({ sort: "date" }), await order({ sort: "-date" })]).toEqual(["bca", "cba"]);
+});

@@ -1,10 +1,10 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
-import { corpora, corpusDocuments } from "@/db/schema/corpus";
+import { corpusDocuments } from "@/db/schema/corpus";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
-import { findCorpus } from "./find-corpus";
+import { findCorpus, lockCorpus } from "./find-corpus";
 import { byCorpus } from "./schemas";
 import { settleCorpus } from "./settle";
 
@@ -28,7 +28,7 @@ export const decide = operation("training:manage")
     const doubted =
       input.decision === "use" ? inArray(status, ["held", "duplicate", "superseded"]) : undefined;
     return db().transaction(async (tx) => {
-      await tx.select({ id: corpora.id }).from(corpora).where(eq(corpora.id, corpus.id)).for("no key update");
+      await lockCorpus(tx, corpus.id);
       const documents = await tx
         .update(corpusDocuments)
         .set({ decision: input.decision === "undo" ? null : input.decision })

@@ -1,4 +1,5 @@
-import { db } from "@/db/client";
+import { eq } from "drizzle-orm";
+import { type Database, db } from "@/db/client";
 import { namedBy } from "@/db/rows";
 import { corpora } from "@/db/schema/corpus";
 import { type Actor, can } from "@/lib/core/access/actor";
@@ -11,4 +12,9 @@ export async function findCorpus(actor: Actor, nameOrId: string): Promise<Corpus
   const [corpus] = await db().select().from(corpora).where(namedBy(corpora, nameOrId));
   if (corpus && (can(actor, "training:manage") || can(actor, "evaluations:run"))) return corpus;
   throw new Refusal("not_found", `There is no corpus named ${nameOrId}.`, { details: { field: "corpus" } });
+}
+
+/** Makes other changes to the corpus wait until `tx` ends. */
+export async function lockCorpus(tx: Database, id: string): Promise<void> {
+  await tx.select({ id: corpora.id }).from(corpora).where(eq(corpora.id, id)).for("no key update");
 }

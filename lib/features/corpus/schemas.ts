@@ -77,6 +77,7 @@ export const documentSummary = z.object({
 });
 
 export const DOCUMENT_FILTERS = [...STATUSES, "empty-pages"] as const;
+export const DOCUMENT_SORTS = ["document", "-date", "-pages", "-tokens", "status"];
 
 export const documentView = documentSummary.extend({
   blocks: z.array(

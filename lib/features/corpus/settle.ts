@@ -1,12 +1,13 @@
 import { and, eq, ne, sql } from "drizzle-orm";
 import type { Database } from "@/db/client";
 import { column } from "@/db/rows";
-import { corpora, corpusDocuments } from "@/db/schema/corpus";
+import { corpusDocuments } from "@/db/schema/corpus";
 import { standingsOf } from "@/lib/core/corpus/standing";
+import { lockCorpus } from "./find-corpus";
 
 /** Works out again which documents are held back, superseded or duplicates. Call it in a transaction. */
 export async function settleCorpus(tx: Database, corpusId: string): Promise<void> {
-  await tx.select({ id: corpora.id }).from(corpora).where(eq(corpora.id, corpusId)).for("no key update");
+  await lockCorpus(tx, corpusId);
   const documents = await tx
     .select()
     .from(corpusDocuments)

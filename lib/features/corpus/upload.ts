@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Database, db } from "@/db/client";
 import { only, storable } from "@/db/rows";
-import { corpora, corpusSources } from "@/db/schema/corpus";
+import { corpusSources } from "@/db/schema/corpus";
 import { files } from "@/db/schema/files";
 import { userIdOf } from "@/lib/core/access/actor";
 import { FILES_PER_OFFER, type OfferedFile, type WantedFile } from "@/lib/core/corpus/send-files";
@@ -11,7 +11,7 @@ import { recordAudit } from "@/lib/platform/audit";
 import { completeFile, createFile, deleteFile, readStoredFile, storedPart } from "@/lib/platform/file-store";
 import { operation } from "@/lib/platform/operation";
 import { upload as uploadedBytes } from "@/lib/platform/transfer";
-import { findCorpus } from "./find-corpus";
+import { findCorpus, lockCorpus } from "./find-corpus";
 import { hashing, registerDocument, registerFailure } from "./register-document";
 import { byCorpus, isZip, MAX_FILE_BYTES, MAX_ZIP_BYTES, offeredFile, wantedFile } from "./schemas";
 
@@ -60,7 +60,7 @@ export const offer = operation("training:manage")
     const { id } = await findCorpus(context.actor, input.id);
     const paths: string[] = [];
     const lacking = await db().transaction(async (tx) => {
-      await tx.select({ id: corpora.id }).from(corpora).where(eq(corpora.id, id)).for("no key update");
+      await lockCorpus(tx, id);
       const sources = await tx.select().from(corpusSources).where(eq(corpusSources.corpusId, id));
       const known = new Map(sources.map((source) => [source.path, source]));
       const lacking = new Map<number, Source>();

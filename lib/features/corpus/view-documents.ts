@@ -2,11 +2,13 @@ import { and, eq, ilike, type SQL, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { db } from "@/db/client";
+import { ordered } from "@/db/listing";
 import { containing } from "@/db/rows";
 import { corpusDocuments } from "@/db/schema/corpus";
 import type { Actor } from "@/lib/core/access/actor";
 import { estimateTokens, REMOVAL_REASONS } from "@/lib/core/corpus/document";
 import { Refusal } from "@/lib/core/errors";
+import { listQuery } from "@/lib/core/listing";
 import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { readStoredFile } from "@/lib/platform/file-store";
@@ -16,18 +18,30 @@ import { findCorpus } from "./find-corpus";
 import { chunksById } from "./read-chunks";
 import { readBlocks } from "./read-documents";
 import { reservedDocuments } from "./reserved";
-import { BLOCKS_PER_VIEW, byCorpus, DOCUMENT_FILTERS, documentSummary, documentView } from "./schemas";
+import {
+  BLOCKS_PER_VIEW,
+  byCorpus,
+  DOCUMENT_FILTERS,
+  DOCUMENT_SORTS,
+  documentSummary,
+  documentView,
+} from "./schemas";
 
 const byDocument = byCorpus.extend({ document: z.int32() });
 
-async function selectDocuments(where: SQL | undefined, { limit, offset } = { limit: 1, offset: 0 }) {
+async function selectDocuments(
+  where: SQL | undefined,
+  { sort, limit, offset } = { sort: "file", limit: 1, offset: 0 },
+) {
+  const { file, type, number, title, date, pages, tokens, status } = corpusDocuments;
+  const document = sql`lower(concat_ws(' ', ${type}, ${number}, ${title}))`;
   const other = alias(corpusDocuments, "other");
   const rows = await db()
     .select({ document: corpusDocuments, otherFile: other.file })
     .from(corpusDocuments)
     .leftJoin(other, eq(other.id, corpusDocuments.givesWayTo))
     .where(where)
-    .orderBy(corpusDocuments.file)
+    .orderBy(sql`${ordered(sort, { file, document, date, pages, tokens, status })} nulls last`, file)
     .limit(limit)
     .offset(offset);
   const reserved = rows[0] && (await reservedDocuments(rows[0].document.corpusId));
@@ -54,6 +68,7 @@ export const documents = operation("training:manage")
     byCorpus.extend({
       show: z.enum(DOCUMENT_FILTERS).optional(),
       named: z.string().max(200).optional().describe("Part of a file's name, a number or a title"),
+      sort: listQuery(["file", ...DOCUMENT_SORTS]).shape.sort,
       offset: z.int32().min(0).default(0),
       limit: z.int().min(1).max(5000).default(100),
     }),

@@ -51,7 +51,6 @@ export default async function CorporaPage({ searchParams }: ListPageProps) {
         }
       >
         <Card flush>
-          {" "}
           <PlainTable
             label="Corpora"
             head={["Name", "Cleaning", "Ready", "Held back", "Failed", "Viable tokens"]}

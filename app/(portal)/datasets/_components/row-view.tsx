@@ -1,13 +1,12 @@
 import { Check } from "lucide-react";
+import { figure } from "@/lib/core/text/numbers";
 
 const SHOWN_CHARACTERS = 4000;
 
 function textOf(value: unknown): string {
   const text = typeof value === "string" ? value : JSON.stringify(value);
   const more = text.length - SHOWN_CHARACTERS;
-  return more > 0
-    ? `${text.slice(0, SHOWN_CHARACTERS)}… (${more.toLocaleString("en-US")} more characters)`
-    : text;
+  return more > 0 ? `${text.slice(0, SHOWN_CHARACTERS)}… (${figure(more)} more characters)` : text;
 }
 
 function Columns({ row }: { row: Record<string, unknown> }) {
@@ -65,7 +64,7 @@ export function RowList({ label, rows, from = 0, asQuestions }: RowListProps) {
     <ol aria-label={label} className="divide-y">
       {numbered.map(({ number, row }) => (
         <li key={number} className="flex gap-4 px-5 py-4">
-          <span className="min-w-5 text-right text-muted tabular-nums">{number.toLocaleString("en-US")}</span>
+          <span className="min-w-5 text-right text-muted tabular-nums">{figure(number)}</span>
           <div className="min-w-0 grow">
             <View row={row} />
           </div>

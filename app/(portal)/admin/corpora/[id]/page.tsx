@@ -10,31 +10,34 @@ import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
+import { List } from "@/components/ui/list";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pager } from "@/components/ui/pager";
 import { LinkTabs } from "@/components/ui/tabs";
 import { STATUSES } from "@/lib/core/corpus/document";
+import { type ListPageProps, readAddress } from "@/lib/core/listing";
 import { counted, figure } from "@/lib/core/text/numbers";
-import { DOCUMENT_FILTERS } from "@/lib/features/corpus/schemas";
+import { DOCUMENT_FILTERS, DOCUMENT_SORTS } from "@/lib/features/corpus/schemas";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Corpus" };
 
+/** More than other lists show, since documents are ticked and decided a page at a time. */
 const PAGE = 200;
 
-interface CorpusPageProps {
-  params: Promise<{ id: string }>;
-  searchParams: Promise<{ show?: string; named?: string; offset?: string }>;
-}
-
-export default async function CorpusPage({ params, searchParams }: CorpusPageProps) {
-  const [{ id }, query] = await Promise.all([params, searchParams]);
-  const show = DOCUMENT_FILTERS.find((filter) => filter === query.show);
-  const named = query.named?.slice(0, 200);
-  const offset = Math.max(0, Number(query.offset) | 0);
+export default async function CorpusPage({
+  params,
+  searchParams,
+}: ListPageProps & { params: Promise<{ id: string }> }) {
+  const [{ id }, address] = await Promise.all([params, searchParams]);
+  const show = DOCUMENT_FILTERS.find((filter) => filter === address.show);
+  const query = readAddress(address, DOCUMENT_SORTS);
+  const wanted = { id, show, named: query.search, sort: query.sort };
   const corpus = await api.corpora.get({ id });
-  const { documents, total } = await api.corpora.documents({ id, show, named, offset, limit: PAGE });
+  const { documents, total } = await api.corpora.documents({
+    ...wanted,
+    offset: (query.page - 1) * PAGE,
+    limit: PAGE,
+  });
   const here = `/admin/corpora/${corpus.id}`;
   const all = STATUSES.reduce((sum, status) => sum + corpus.documents[status], 0);
   const { ready, held } = corpus.documents;
@@ -95,16 +98,7 @@ export default async function CorpusPage({ params, searchParams }: CorpusPagePro
       {ready > 0 && <Breakdown corpus={corpus} />}
       {all > 0 && (
         <>
-          <div className="flex flex-wrap gap-x-6 gap-y-3">
-            <SearchForm action={`${here}/search`} label="Search the text" name="query" button="Search" />
-            <SearchForm
-              action={here}
-              label="Find by file, number or title"
-              name="named"
-              value={named}
-              button="Find"
-            />
-          </div>
+          <SearchForm action={`${here}/search`} label="Search the text" name="query" button="Search" />
           <LinkTabs
             label="Documents to show"
             tabs={tabs.map(({ filter, label, count }) => ({
@@ -113,22 +107,16 @@ export default async function CorpusPage({ params, searchParams }: CorpusPagePro
               current: filter === show,
             }))}
           />
-          <Card flush>
-            {documents.length > 0 ? (
-              <DocumentTable corpusId={corpus.id} documents={documents} />
-            ) : (
-              <EmptyState title="No such documents" />
-            )}
-          </Card>
-          <Pager
-            previous={
-              offset > 0 ? withQuery(here, { show, named, offset: Math.max(0, offset - PAGE) }) : null
-            }
-            next={offset + PAGE < total ? withQuery(here, { show, named, offset: offset + PAGE }) : null}
+          <List
+            list={{ ...query, sorts: DOCUMENT_SORTS, total }}
+            of="documents"
+            rowsAPage={PAGE}
+            keep={{ show }}
           >
-            {total > PAGE &&
-              `${figure(offset + 1)} to ${figure(offset + documents.length)} of ${figure(total)}`}
-          </Pager>
+            <Card flush>
+              <DocumentTable corpusId={corpus.id} documents={documents} />
+            </Card>
+          </List>
         </>
       )}
     </>

@@ -3,13 +3,14 @@
 import { Card } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
+import { figure } from "@/lib/core/text/numbers";
 import type { DatasetExposure } from "@/lib/features/datasets/schemas";
 
 type Seen = { times: number; first: string; last: string };
 type Event = DatasetExposure["events"][number];
 
 const seenColumns = (counted: string): Column<Seen>[] => [
-  { id: "times", header: counted, align: "right", cell: ({ times }) => times.toLocaleString("en-US") },
+  { id: "times", header: counted, align: "right", cell: ({ times }) => figure(times) },
   { id: "first", header: "First", cell: ({ first }) => <Time value={first} /> },
   { id: "last", header: "Last", cell: ({ last }) => <Time value={last} /> },
 ];

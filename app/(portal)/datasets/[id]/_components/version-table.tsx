@@ -7,10 +7,14 @@ import { type Column, DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
 import { type DatasetDetail, describeSplits } from "@/lib/features/datasets/schemas";
 
-export function VersionTable({ dataset: { id, versions, may } }: { dataset: DatasetDetail }) {
+export function VersionTable({
+  dataset: { id, version: newest, versions, may },
+}: {
+  dataset: DatasetDetail;
+}) {
   const columns: Column<DatasetDetail["versions"][number]>[] = [
     {
-      id: "number",
+      id: "version",
       header: "Version",
       className: "text-nowrap",
       cell: ({ number }) =>
@@ -25,16 +29,16 @@ export function VersionTable({ dataset: { id, versions, may } }: { dataset: Data
         ),
     },
     { id: "rows", header: "Rows", cell: ({ splits }) => describeSplits(splits) },
-    { id: "origin", header: "From", className: "wrap-anywhere", cell: ({ origin }) => origin ?? "–" },
+    { id: "from", header: "From", className: "wrap-anywhere", cell: ({ origin }) => origin ?? "–" },
     { id: "hash", header: "SHA-256", cell: ({ hash }) => <code title={hash}>{hash.slice(0, 12)}</code> },
     { id: "added", header: "Added", cell: ({ createdAt }) => <Time value={createdAt} /> },
   ];
-  if (may.manage && versions.length > 1) {
+  if (may.manage && versions.some(({ number }) => number !== newest)) {
     columns.push({
       id: "actions",
       header: "Actions",
       cell: ({ number }) =>
-        number !== versions[0]?.number && (
+        number !== newest && (
           <ConfirmButton
             size="sm"
             title={`Delete version ${number}?`}

@@ -4,6 +4,7 @@ import { DatasetHeader } from "@/app/(portal)/datasets/[id]/_components/dataset-
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Pager } from "@/components/ui/pager";
+import { figure } from "@/lib/core/text/numbers";
 import { api } from "@/lib/web/api";
 
 export const metadata = { title: "Dataset rows" };
@@ -26,7 +27,7 @@ export default async function RowsPage({ params, searchParams }: RowsPageProps) 
   const others = dataset.versions
     .find(({ number }) => number === version)
     ?.splits.filter(({ name }) => name !== split);
-  const count = (rows: number) => rows.toLocaleString("en-US");
+
   return (
     <>
       <DatasetHeader dataset={dataset} tab="/rows" />
@@ -38,7 +39,7 @@ export default async function RowsPage({ params, searchParams }: RowsPageProps) 
           <>
             {others?.map(({ name, rows }) => (
               <ButtonLink key={name} href={hrefOf(0, name)} variant="ghost" size="sm">
-                {`Show ${name} (${count(rows)})`}
+                {`Show ${name} (${figure(rows)})`}
               </ButtonLink>
             ))}
             {dataset.may.export && (
@@ -68,8 +69,8 @@ export default async function RowsPage({ params, searchParams }: RowsPageProps) 
         next={from + PAGE_ROWS < total ? hrefOf(from + PAGE_ROWS) : null}
       >
         {rows.length > 0
-          ? `${count(from + 1)} to ${count(from + rows.length)} of ${count(total)}`
-          : `There are ${count(total)} rows.`}
+          ? `${figure(from + 1)} to ${figure(from + rows.length)} of ${figure(total)}`
+          : `There are ${figure(total)} rows.`}
       </Pager>
     </>
   );
