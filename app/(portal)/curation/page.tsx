@@ -64,7 +64,6 @@ export default async function CurationsPage({ searchParams }: ListPageProps) {
         }
       >
         <Card flush>
-          {" "}
           <PlainTable
             text
             label="Curations"

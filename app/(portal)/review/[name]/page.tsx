@@ -12,7 +12,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { REASON_KINDS } from "@/lib/core/review/suspect";
-import { counted } from "@/lib/core/text/numbers";
+import { counted, figure } from "@/lib/core/text/numbers";
 import { PAGE_SIZE, type ReviewQueue, VIEWS } from "@/lib/features/review/schemas";
 import { attempt } from "@/lib/web/action";
 import { api, requirePage } from "@/lib/web/api";
@@ -97,8 +97,7 @@ export default async function ReviewPage({ params, searchParams }: Props) {
           previous={offset > 0 ? pageAt(offset - PAGE_SIZE) : null}
           next={offset + PAGE_SIZE < total ? pageAt(offset + PAGE_SIZE) : null}
         >
-          {items.length > 0 &&
-            `${offset + 1} to ${offset + items.length} of ${total.toLocaleString("en-US")}`}
+          {items.length > 0 && `${offset + 1} to ${offset + items.length} of ${figure(total)}`}
         </Pager>
       )}
     </>

@@ -1,6 +1,7 @@
 import { ButtonLink } from "@/components/ui/button";
 import { LinkTabs } from "@/components/ui/tabs";
 import { REASON_KINDS } from "@/lib/core/review/suspect";
+import { figure } from "@/lib/core/text/numbers";
 import { type QueueRequest, type ReviewQueue, VIEWS } from "@/lib/features/review/schemas";
 import { draftsHref, reviewHref } from "./review-href";
 import { KINDS } from "./wording";
@@ -12,7 +13,7 @@ export function QueueTabs({
   view,
   kind,
 }: { queue: ReviewQueue } & Partial<Pick<QueueRequest, "view" | "kind">>) {
-  const withCount = (label: string, count: number) => `${label} (${count.toLocaleString("en-US")})`;
+  const withCount = (label: string, count: number) => `${label} (${figure(count)})`;
   const kinds = REASON_KINDS.filter((other) => counts[other] > 0 || other === kind);
   const views = VIEWS.map((other) => ({
     label: withCount(VIEW_LABELS[other], counts[other]),

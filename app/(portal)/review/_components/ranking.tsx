@@ -1,16 +1,19 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { OwnJob } from "@/app/(portal)/_components/own-job";
 import { rank } from "@/app/(portal)/review/actions";
+import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Card } from "@/components/ui/card";
-import { JobProgressView, LiveJobProgress } from "@/components/ui/job-progress";
+import { JobProgressView } from "@/components/ui/job-progress";
 import { useAction } from "@/components/ui/use-action";
 
 /** Shown while the ranking is missing or out of date, and brings it up to date. */
 export function Ranking({ name }: { name: string }) {
   const router = useRouter();
+  const [stopped, setStopped] = useState<string | null>();
   const { run, data, error } = useAction(() => rank({ name }), {
     onSuccess: ({ jobId }) => jobId || router.refresh(),
   });
@@ -19,11 +22,22 @@ export function Ranking({ name }: { name: string }) {
   if (error) return <Callout tone="danger">{error.message}</Callout>;
   return (
     <Card>
-      {data?.jobId ? (
-        <LiveJobProgress url={`/api/v1/jobs/${data.jobId}/events`} onEnd={() => router.refresh()} />
-      ) : (
-        <JobProgressView />
-      )}
+      <div className="space-y-4">
+        {data?.jobId ? (
+          <OwnJob
+            key={data.jobId}
+            id={data.jobId}
+            onEnd={({ status }) => (status === "completed" ? router.refresh() : setStopped(data.jobId))}
+          />
+        ) : (
+          <JobProgressView />
+        )}
+        {stopped && stopped === data?.jobId && (
+          <Button variant="secondary" size="sm" onClick={() => run()}>
+            Rank again
+          </Button>
+        )}
+      </div>
     </Card>
   );
 }

@@ -2,7 +2,7 @@
 
 import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { deleteCuration } from "@/app/(portal)/curation/actions";
+import { cancelCuration, deleteCuration } from "@/app/(portal)/curation/actions";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
@@ -10,12 +10,16 @@ import { LiveJobProgress } from "@/components/ui/job-progress";
 import { isLive } from "@/lib/core/jobs/progress";
 import type { Curation } from "@/lib/features/curation/schemas";
 
-export function CurationProgress({ curation: { id, source, progress } }: { curation: Curation }) {
+export function CurationProgress({ curation: { id, source, progress, mayDelete } }: { curation: Curation }) {
   const router = useRouter();
   return (
     <Card>
       <div className="space-y-4">
-        <LiveJobProgress url={`/api/v1/curations/${id}/events`} onEnd={() => router.refresh()} />
+        <LiveJobProgress
+          url={`/api/v1/curations/${id}/events`}
+          onEnd={() => router.refresh()}
+          cancel={mayDelete ? () => cancelCuration({ id }) : undefined}
+        />
         {!isLive(progress.status) && (
           <ButtonLink href={`/curation/new?dataset=${source.id}`} variant="secondary">
             Curate again

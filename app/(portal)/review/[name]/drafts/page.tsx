@@ -13,6 +13,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { LinkTabs } from "@/components/ui/tabs";
 import { DRAFT_LABELS, DRAFT_STATES } from "@/lib/core/task-building/drafts";
+import { figure } from "@/lib/core/text/numbers";
 import { DRAFTS_PER_PAGE, type Draft } from "@/lib/features/task-building/schemas";
 import { api } from "@/lib/web/api";
 
@@ -78,7 +79,7 @@ export default async function DraftsPage({ params, searchParams }: Props) {
       <LinkTabs
         label="Drafts"
         tabs={DRAFT_STATES.map((other) => ({
-          label: `${DRAFT_LABELS[other]} (${counts[other].toLocaleString("en-US")})`,
+          label: `${DRAFT_LABELS[other]} (${figure(counts[other])})`,
           href: `${draftsHref(name)}?state=${other}`,
           current: other === state,
         }))}
