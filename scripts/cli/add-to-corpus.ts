@@ -9,7 +9,7 @@ import { counted } from "@/lib/core/text/numbers";
 import { type DocumentSummary, pageRanges } from "@/lib/features/corpus/schemas";
 import type { Api } from "@/lib/router";
 import { allDocuments, notReady } from "./corpora";
-import { plain, printJson, say } from "./output";
+import { plain, print, printJson, say } from "./output";
 import { portalRequest } from "./portal-request";
 import { finishJob } from "./see-through";
 import { withApi } from "./session";
@@ -100,10 +100,7 @@ export async function addToCorpus(given: string[], flags: AddFlags): Promise<voi
   if (unchanged > 0) say(`Unchanged, and not read again: ${counted(unchanged, "file")}.`);
   const holds = `${counted(corpus.documents.ready, "document")} ready, about ${counted(corpus.tokens, "token")}`;
   if (flags.json) printJson(result);
-  else
-    process.stdout.write(
-      plain(`"${corpus.name}" has ${[holds, notReady(corpus)].filter(Boolean).join("; ")}.\n`),
-    );
+  else print(`"${corpus.name}" has ${[holds, notReady(corpus)].filter(Boolean).join("; ")}.`);
   if (added.length > 0 && added.every(({ status }) => status === "failed"))
     throw new Refusal("invalid", "None of these files could be read.");
 }

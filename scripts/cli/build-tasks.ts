@@ -5,7 +5,7 @@ import { counted, percent } from "@/lib/core/text/numbers";
 import type { BuildDetail } from "@/lib/features/task-building/schemas";
 import type { Api } from "@/lib/router";
 import { modelAdopter } from "./adopt-models";
-import { plain, printJson, printTable, say } from "./output";
+import { print, printJson, printTable, say } from "./output";
 import { jobFailure, seeThrough } from "./see-through";
 import { type Session, withApi } from "./session";
 import { stopRequested } from "./stop-signal";
@@ -20,8 +20,6 @@ interface BuildFlags extends AuthorFlags {
   resume?: string;
   json?: boolean;
 }
-
-const print = (text = "") => process.stdout.write(`${plain(text)}\n`);
 
 function formsIn({ form, model, local }: BuildFlags): Form[] {
   if (!form) return model || local ? ["mr", "nsr", "para", "ssb"] : ["mr", "nsr"];

@@ -1,10 +1,9 @@
-import { pipeline } from "node:stream/promises";
 import { STATUSES } from "@/lib/core/corpus/document";
 import { Refusal } from "@/lib/core/errors";
 import { counted } from "@/lib/core/text/numbers";
 import { type CorpusDetails, citation, type DocumentSummary } from "@/lib/features/corpus/schemas";
 import type { Api } from "@/lib/router";
-import { bytesOf, plain, printJson, printTable, say } from "./output";
+import { print, printDownload, printJson, printTable, say } from "./output";
 import { portalRequest } from "./portal-request";
 import { withApi } from "./session";
 
@@ -31,9 +30,7 @@ export function exportCorpus(name: string): Promise<void> {
       ? (await portalRequest(`/corpora/${id}/export`, {})).body
       : await api.corpora.export({ id });
     if (notReady(corpus)) say(`Left out: ${notReady(corpus)}. \`milbench corpus list NAME\` says why.`);
-    await pipeline(bytesOf(content ?? new Blob()), process.stdout, { end: false }).catch((error) => {
-      if (error.code !== "EPIPE") throw error;
-    });
+    await printDownload(content);
   });
 }
 
@@ -71,9 +68,7 @@ export async function searchCorpus(
   if (passages.length === 0) say("No passage has any of these words.");
   for (const passage of passages) {
     const page = passage.firstPage ? `, page ${passage.firstPage}` : "";
-    process.stdout.write(
-      plain(`${citation(passage)}${page}\n  ${passage.excerpt.join("").replaceAll("\n", " ")}\n\n`),
-    );
+    print(`${citation(passage)}${page}\n  ${passage.excerpt.join("").replaceAll("\n", " ")}\n`);
   }
 }
 

@@ -10,7 +10,7 @@ import {
   type ImportResult,
   parseHubName,
 } from "@/lib/features/imports/schemas";
-import { plain, printJson, say } from "./output";
+import { print, printJson, say } from "./output";
 import { portalRequest } from "./portal-request";
 import { finishJob } from "./see-through";
 import { withApi } from "./session";
@@ -72,7 +72,7 @@ function explain({ skipped, notes }: ImportResult): void {
 function printResult({ name, version, rows, splits, closeHold, task }: ImportResult): void {
   const marking = closeHold ? "close-hold" : "public";
   const stored = `Imported ${counted(rows, "row")} into "${name}" (${marking}), version ${version}`;
-  process.stdout.write(plain(`${stored}: ${describeSplits(splits)}.\n`));
+  print(`${stored}: ${describeSplits(splits)}.`);
   if (task)
     say(
       `To evaluate a model on it: milbench eval --url URL --model NAME --task ${/^[\w.-]+$/.test(task) ? task : JSON.stringify(task)}`,

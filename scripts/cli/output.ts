@@ -5,6 +5,10 @@ export function plain(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, "\uFFFD");
 }
 
+export function print(text = ""): void {
+  process.stdout.write(`${plain(text)}\n`);
+}
+
 export function printJson(document: unknown): void {
   process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
 }

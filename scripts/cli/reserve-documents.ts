@@ -1,6 +1,6 @@
 import { Refusal } from "@/lib/core/errors";
 import { counted } from "@/lib/core/text/numbers";
-import { plain, printJson, say } from "./output";
+import { print, printJson, say } from "./output";
 import { withApi } from "./session";
 
 export function reserveDocuments(
@@ -23,7 +23,7 @@ export function reserveDocuments(
     const after = await list();
     const reserved = after.documents.filter((document) => document.reserved);
     if (flags.json) return printJson(reserved);
-    for (const { file } of reserved) process.stdout.write(`${plain(file)}\n`);
+    for (const { file } of reserved) print(file);
     say(`${reserved.length} of ${counted(after.corpus.ready, "document")} reserved for evaluation.`);
   });
 }

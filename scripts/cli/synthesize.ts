@@ -6,12 +6,10 @@ import { acceptanceTable, describeEstimate } from "@/lib/core/synthesis/report";
 import { figure } from "@/lib/core/text/numbers";
 import type { ReviewedPair, SynthesisDetail, SynthesisSummary } from "@/lib/features/synthesis/schemas";
 import type { Api } from "@/lib/router";
-import { bytesOf, plain, printJson, printTable, say } from "./output";
+import { bytesOf, print, printJson, printTable, say } from "./output";
 import { jobFailure, seeThrough } from "./see-through";
 import { withApi } from "./session";
 import { checkFlags, requestFrom, type SynthesisFlags } from "./synthesis-request";
-
-const print = (text = "") => process.stdout.write(`${plain(text)}\n`);
 
 function printPair({ category, state, source, question, answer, rejections }: ReviewedPair): void {
   print(`${CATEGORY_LABELS[category]} · ${PAIR_STATES[state]} · ${source?.origin ?? ""}`);

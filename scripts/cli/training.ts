@@ -8,7 +8,7 @@ import {
   type TrainingSummary,
 } from "@/lib/features/training/schemas";
 import type { Api } from "@/lib/router";
-import { bytesOf, plain, printDownload, printJson, printTable, say } from "./output";
+import { bytesOf, print, printDownload, printJson, printTable, say } from "./output";
 import { portalRequest } from "./portal-request";
 import { createProgressLine } from "./progress-line";
 import { withApi } from "./session";
@@ -47,7 +47,8 @@ async function follow(api: Api, id: string): Promise<void> {
   const { signal } = stopRequested();
   const line = createProgressLine();
   try {
-    for await (const { progress } of await api.training.watch({ id }, { signal })) line.show(progress);
+    for await (const { progress } of await api.training.watch({ id }, { signal }))
+      if (isLive(progress.status)) line.show(progress);
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
@@ -75,8 +76,7 @@ function printJob({
     Weights: weights?.path,
     Checksum: weights?.checksum,
   };
-  for (const [name, value] of Object.entries(facts))
-    if (value) process.stdout.write(`${name.padEnd(10)}${plain(value)}\n`);
+  for (const [name, value] of Object.entries(facts)) if (value) print(`${name.padEnd(10)}${value}`);
   const trouble = failure ? [`${failure.cause} ${failure.advice}`, ...failure.lines] : [progress.message];
   for (const line of [...trouble, ...problems]) if (line) say(line);
 }

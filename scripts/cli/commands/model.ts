@@ -7,7 +7,7 @@ import type { ModelSummary } from "@/lib/features/models/schemas";
 import type { Api } from "@/lib/router";
 import { examples } from "@/scripts/cli/examples";
 import { repeated } from "@/scripts/cli/flags";
-import { plain, printJson, printTable } from "@/scripts/cli/output";
+import { print, printJson, printTable } from "@/scripts/cli/output";
 import { type Session, withApi } from "@/scripts/cli/session";
 import { findServer } from "./server";
 
@@ -39,9 +39,7 @@ async function showFindings(api: Api, session: Session, started: ModelSummary, {
   const problems = model.replicas.flatMap(({ url, problem }) => (problem ? `${url}: ${problem}` : []));
   const answered = model.status === "ready" || model.status === "degraded";
   const findings = answered && model.profile ? describeProfile(model.profile) : [];
-  process.stdout.write(
-    plain(`${[`${model.name}: ${model.status}`, ...findings, ...problems].join("\n  ")}\n`),
-  );
+  print([`${model.name}: ${model.status}`, ...findings, ...problems].join("\n  "));
 }
 
 async function add(api: Api, model: string, { url: urls = [], name, kind, parent }: Flags) {
