@@ -62,7 +62,7 @@ export function openLauncher(home: string, folder: string, major: number | undef
   }
   return {
     major: binaries.major,
-    seen: (name) => path.join(seenAs, name),
+    seen: (name) => path.join(/* turbopackIgnore: true */ seenAs, name),
     launch: (program, args, { output, detached }) =>
       withOpened(folder, (opened) =>
         spawn(path.join(binaries.folder, program), args, {
