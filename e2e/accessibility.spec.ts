@@ -18,18 +18,20 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const stepsOn = (page) => page.locator("section", { hasText: "Next steps" }).getByRole("link");
 
-/** Scans the page in light on a laptop and in dark on a tablet. SCREENSHOTS names a folder to keep pictures in. */
+const VIEWS = ["light", "dark"].flatMap((scheme) => [LAPTOP, TABLET].map((size) => [scheme, size]));
+
+/** Scans the page in light and dark, on a laptop and a tablet. SCREENSHOTS names a folder to keep pictures in. */
 async function check(page, name) {
-  for (const [colorScheme, size] of Object.entries({ light: LAPTOP, dark: TABLET })) {
+  for (const [colorScheme, size] of VIEWS) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(size);
-    const where = `${name} in ${colorScheme}`;
+    const where = `${name} in ${colorScheme} at ${size.width}`;
     expect.soft(await violationsOn(page), where).toEqual([]);
     expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), where).toBe(size.width);
     const folder = process.env.SCREENSHOTS;
     if (folder)
       await page.screenshot({
-        path: `${folder}/${colorScheme}${name.replaceAll("/", "_")}.png`,
+        path: `${folder}/${colorScheme}-${size.width}${name.replaceAll("/", "_")}.png`,
         fullPage: true,
       });
   }
