@@ -4,6 +4,7 @@ import { BodyLimitPlugin } from "@orpc/server/fetch";
 import { generateContentDisposition } from "@orpc/standard-server";
 import { experimental_ZodSmartCoercionPlugin as CoercionPlugin } from "@orpc/zod/zod4";
 import { Refusal } from "@/lib/core/errors";
+import { markedFileName } from "@/lib/features/settings";
 import { toOperationError } from "@/lib/platform/operation-errors";
 import { Download, type Upload } from "@/lib/platform/transfer";
 import type { Identify } from "./caller";
@@ -42,7 +43,8 @@ const sendDownloads: Interceptor = async ({ next, context }) => {
   const result = await next();
   const body: unknown = result.response?.body;
   if (!result.matched || !(body instanceof Download)) return result;
-  const disposition = generateContentDisposition(body.file.name.toWellFormed(), "attachment");
+  const name = await markedFileName(body.file.name);
+  const disposition = generateContentDisposition(name.toWellFormed(), "attachment");
   const headers = { "content-type": body.file.type, "content-disposition": disposition };
   return { ...result, response: { status: 200, headers, body: await whileAllowed(body, context.identify) } };
 };

@@ -159,6 +159,8 @@ describe("the audit log", () => {
       actor: rest.user.email,
       classification: "CUI//TEST",
     });
+    const other = await rest("/tasks/doctrine-sample/export");
+    expect(other.headers.get("content-disposition")).toMatch(/filename="\(CUI-TEST\) \S+\.zip"/);
   });
 
   test("stops downloading when its reader loses the role", async () => {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { db } from "@/db/client";
 import { CSV_START, CSV_TYPE, csvLine } from "@/lib/core/text/csv";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
+import { exportMarking } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
@@ -60,7 +60,7 @@ export const exportLog = operation("audit-log:view")
   .handler(async ({ input, context }) => {
     await recordAudit(db(), context.actor, { action: "audit-log.export", details: input });
     const marking = await exportMarking();
-    const name = markedFileName(`audit-log.${input.format}`, marking);
+    const name = `audit-log.${input.format}`;
     return input.format === "csv"
       ? new Download({ name, type: CSV_TYPE }, asCsv(input, marking))
       : new Download({ name, type: "application/jsonl" }, asJsonLines(input, marking));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { db } from "@/db/client";
 import type { Verdict } from "@/lib/core/scoring/summary";
 import { CSV_START, CSV_TYPE, type CsvCell, csvLine } from "@/lib/core/text/csv";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
+import { exportMarking } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
@@ -78,7 +78,7 @@ export const exportBoard = operation("boards:view")
     const results = await readStandings(await openScope(actor, board, input.as), input);
     await recordAudit(db(), actor, { action: "board.export", object: board ? { id: board } : undefined });
     const marking = await exportMarking();
-    const name = markedFileName(`leaderboard.${format}`, marking);
+    const name = `leaderboard.${format}`;
     return new Download(
       { name, type: format === "csv" ? CSV_TYPE : "application/json" },
       content(format, results, marking),

@@ -5,7 +5,7 @@ import { blindName, withoutTells } from "@/lib/core/chat/blind";
 import { type ConversationView, conversationView, type ReplyView } from "@/lib/core/chat/conversation";
 import { toMarkdown } from "@/lib/core/chat/markdown-export";
 import { revealQuestions } from "@/lib/features/datasets";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
+import { exportMarking } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
@@ -60,6 +60,6 @@ export const exportConversation = operation("chat:use")
         ? toMarkdown(view, marking)
         : `${JSON.stringify({ marking, ...view }, null, 2)}\n`;
     }
-    const name = markedFileName(`conversation-${id.slice(0, 8)}.${format}`, marking);
+    const name = `conversation-${id.slice(0, 8)}.${format}`;
     return new Download({ name, type: format === "md" ? "text/markdown" : "application/json" }, content());
   });

@@ -2,7 +2,6 @@ import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { column, storable } from "@/db/rows";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
@@ -55,6 +54,6 @@ export const exportCorpus = operation("training:manage")
       for await (const { id: _, ...document } of readDocuments({ corpusId: corpus.id }))
         yield `${JSON.stringify(document)}\n`;
     }
-    const name = markedFileName(`${corpus.name}.jsonl`, await exportMarking());
+    const name = `${corpus.name}.jsonl`;
     return new Download({ name, type: "application/jsonl" }, lines());
   });

@@ -9,7 +9,6 @@ import type { Actor } from "@/lib/core/access/actor";
 import { estimateTokens, REMOVAL_REASONS } from "@/lib/core/corpus/document";
 import { Refusal } from "@/lib/core/errors";
 import { listQuery } from "@/lib/core/listing";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { readStoredFile } from "@/lib/platform/file-store";
 import { operation } from "@/lib/platform/operation";
@@ -138,6 +137,6 @@ export const original = operation("training:manage")
     const { id, file, fileId } = await findDocument(actor, input);
     if (!fileId) throw new Refusal("not_found", "This file was never stored. Add it again.");
     await recordAudit(db(), actor, { action: "corpus.download", object: { id, name: file } });
-    const name = markedFileName(file.split("/").at(-1) || "document", await exportMarking());
+    const name = file.split("/").at(-1) || "document";
     return new Download({ name, type: "application/octet-stream" }, readStoredFile(fileId));
   });

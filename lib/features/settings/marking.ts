@@ -5,7 +5,8 @@ export async function exportMarking(): Promise<string | null> {
   return (await readSettings()).markings.banner || null;
 }
 
-/** Puts the marking in a file's name, which suits formats that have no room for it inside. */
-export function markedFileName(name: string, marking: string | null): string {
+/** Puts the marking in a file's name, since most formats have no room for it inside. */
+export async function markedFileName(name: string): Promise<string> {
+  const marking = await exportMarking();
   return marking ? `(${marking.replace(/[\\/:*?"<>|]+/g, "-")}) ${name}` : name;
 }

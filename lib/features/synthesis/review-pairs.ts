@@ -7,7 +7,6 @@ import { syntheticPairs as pairs } from "@/db/schema/synthesis";
 import { Refusal } from "@/lib/core/errors";
 import { count, type PairState, REVIEWABLE_STATES } from "@/lib/core/synthesis/outcomes";
 import { chunksById } from "@/lib/features/corpus";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
@@ -111,6 +110,5 @@ export const exportPairs = operation("training:manage")
       for await (const batch of readAcceptedPairs(id))
         yield batch.map((pair) => `${JSON.stringify(pair)}\n`).join("");
     }
-    const file = markedFileName(`${name}.jsonl`, await exportMarking());
-    return new Download({ name: file, type: "application/jsonl" }, lines());
+    return new Download({ name: `${name}.jsonl`, type: "application/jsonl" }, lines());
   });

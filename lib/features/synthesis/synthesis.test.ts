@@ -183,9 +183,3 @@ test("a document that is reserved before the job's next turn is not sent", async
   expect((await finish()).accepted).toBe(2);
   expect(sent().join()).not.toContain("examiner");
 });
-
-test("an export's name carries the site's marking", async () => {
-  const { name } = await (await begin([rules(1)])).finish();
-  await operator.settings.saveMarkings({ ...(await operator.settings.get()).markings, banner: "CUI" });
-  expect((await operator.synthesis.export({ id: name })).file.name).toBe(`(CUI) ${name}.jsonl`);
-});

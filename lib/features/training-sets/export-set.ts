@@ -4,7 +4,6 @@ import type { TrainingRow } from "@/lib/core/training-data/example";
 import { axolotlRow, FORMATS, FORMATS_OF, type Format } from "@/lib/core/training-data/formats";
 import { requireSplit, revealQuestions } from "@/lib/features/datasets";
 import { asTrainingData, readTrainingRows } from "@/lib/features/lineage";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
 import { findBuiltSet } from "./read-sets";
@@ -43,10 +42,7 @@ export const exportSet = operation("training:manage")
     await revealQuestions(actor, dataset, "export", { through: "training set", split, format });
     // Axolotl caches what it prepared by the file's name alone, so the name holds the hash.
     const stem = `${set.name.replace(/[^\p{L}\p{N}._-]+/gu, "-")}-${version.hash.slice(0, 8)}-${split}`;
-    const name = markedFileName(
-      format === "parquet" ? `${stem}.parquet` : `${stem}-${format}.jsonl`,
-      await exportMarking(),
-    );
+    const name = format === "parquet" ? `${stem}.parquet` : `${stem}-${format}.jsonl`;
     const rows = readTrainingRows(asTrainingData({ dataset, version }, set), split);
     if (format !== "parquet")
       return new Download({ name, type: "application/jsonl" }, axolotlLines(rows, format));

@@ -7,7 +7,6 @@ import { MANIFEST_FILE, SCRIPT_FILE } from "@/lib/core/training/batch-script";
 import { LOG_START } from "@/lib/core/training/job-state";
 import { parseResults, RESULTS_FILE } from "@/lib/core/training/results-file";
 import { requirePassedGate } from "@/lib/features/recipes";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { recordAudit } from "@/lib/platform/audit";
 import { fileTooLarge } from "@/lib/platform/file-store";
 import { resumeJob } from "@/lib/platform/jobs/lifecycle";
@@ -59,7 +58,7 @@ export const downloadBundle = operation("training:manage")
     requireByHand(training);
     await requirePassedGate(context, training.recipe);
     await recordAudit(db(), context.actor, { action: "training.download-bundle", object: training });
-    const name = markedFileName(`${fileStem(training)}.zip`, await exportMarking());
+    const name = `${fileStem(training)}.zip`;
     return new Download({ name, type: "application/zip" }, zipOf(bundleFiles(training)));
   });
 

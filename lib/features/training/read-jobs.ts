@@ -7,7 +7,6 @@ import { matching, ordered } from "@/db/listing";
 import { trainingJobs } from "@/db/schema/training";
 import { createRateMeter, isLive } from "@/lib/core/jobs/progress";
 import { listQuery, ROWS_A_PAGE } from "@/lib/core/listing";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { progressOf } from "@/lib/platform/jobs/follow";
 import { operation } from "@/lib/platform/operation";
 import { Download, download } from "@/lib/platform/transfer";
@@ -88,6 +87,6 @@ export const downloadLog = operation("training:manage")
   .output(download)
   .handler(async ({ input }) => {
     const { training } = await findJob(input.id);
-    const name = markedFileName(`${fileStem(training)}.log`, await exportMarking());
+    const name = `${fileStem(training)}.log`;
     return new Download({ name, type: "text/plain; charset=utf-8" }, wholeLog(training.id));
   });

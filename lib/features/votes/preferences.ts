@@ -13,7 +13,6 @@ import {
   type StoredData,
   storeVersion,
 } from "@/lib/features/datasets";
-import { exportMarking, markedFileName } from "@/lib/features/settings";
 import { readTaskData } from "@/lib/features/tasks";
 import { recordAudit } from "@/lib/platform/audit";
 import { operation } from "@/lib/platform/operation";
@@ -116,6 +115,6 @@ export const exportPreferences = operation("preferences:build")
     async function* lines() {
       for await (const rows of readRows(db(), version, SPLIT)) yield `${rows.join("\n")}\n`;
     }
-    const name = markedFileName(`preferences-${version.number}.jsonl`, await exportMarking());
+    const name = `preferences-${version.number}.jsonl`;
     return new Download({ name, type: "application/jsonl" }, lines());
   });
