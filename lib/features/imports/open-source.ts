@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { DatasetSource, ImportOptions, OpenedImport } from "@/lib/adapters/dataset-files";
+import type { HubRepository } from "@/lib/adapters/hub";
 import type { Actor } from "@/lib/core/access/actor";
 import { listSome } from "@/lib/core/text/lists";
 import type { StepContext } from "@/lib/platform/jobs/job-kind";
@@ -31,14 +32,15 @@ export async function withSource<Result>(
     signal,
     onProgress: (progress) => report({ ...progress, unit: "bytes" }),
   };
-  async function withFiles(files: DatasetSource, origin: string, restricted = true) {
+  async function withFiles(files: DatasetSource, origin: string, repository?: HubRepository) {
     const opened: OpenedImport[] = [];
     async function open(options: ImportOptions) {
-      const reading = await openImport(files, { ...options, ...watching });
+      const reading = await openImport(files, { ...options, ...watching, repository });
       opened.push(reading);
       return reading;
     }
     try {
+      const restricted = repository?.restricted ?? true;
       return await use({ origin, closeHold: restricted && !request.public, open });
     } finally {
       await Promise.all(opened.map(({ close }) => close()));
@@ -49,8 +51,8 @@ export async function withSource<Result>(
   if (source.kind === "path") return withFiles(source, originOf([source.path]));
   if (source.kind === "hub") {
     const { resolveRepository } = await import("@/lib/adapters/hub");
-    const { sha, restricted } = await resolveRepository({ ...source, kind: "dataset" }, signal);
-    return withFiles({ ...source, revision: sha }, `${source.name}@${sha}`, restricted);
+    const repository = await resolveRepository({ ...source, kind: "dataset" }, signal);
+    return withFiles(source, `${source.name}@${repository.sha}`, repository);
   }
   const uploads = await findUploads(actor, source.fileIds);
   const origin = originOf(uploads.map(({ place }) => place));
