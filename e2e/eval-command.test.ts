@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, statSync, writeFileSync } from "node:fs";
-import os from "node:os";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "@/e2e/support/free-port";
 import { startModelServer } from "./servers/model-server";
 import { commandLine, readLines } from "./support/command";
 import { PAPER_TASK, solveSum, sums, writeExam } from "./support/exam";
+import { scratchFolder } from "./support/scratch";
 
 async function modelServer(options = {}) {
   const server = await startModelServer({ answer: solveSum, ...options });
@@ -111,7 +111,7 @@ test("two commands at once share one new database, and the last one stops it", a
 const reachesClosed = process.getuid() !== 0 || existsSync("/usr/lib/postgresql");
 
 test.runIf(reachesClosed)("the data folder may lie below one that only its owner can enter", async () => {
-  const closed = mkdtempSync(path.join(os.tmpdir(), "milbench-closed-"));
+  const closed = scratchFolder();
   const cli = commandLine({ home: path.join(closed, "my data") });
   expect((await cli.run(["user", "add", "a@example.test", "--role", "leader"])).code).toBe(0);
   expect((await cli.run(["user", "list"])).stdout).toContain("a@example.test");

@@ -3,6 +3,7 @@ import { type Database, db } from "@/db/client";
 import { only, storable } from "@/db/rows";
 import { fileChunks, files } from "@/db/schema/files";
 import { Refusal } from "@/lib/core/errors";
+import { figure } from "@/lib/core/text/numbers";
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -61,7 +62,7 @@ export async function storeFile(
 }
 
 export function fileTooLarge(maxBytes: number): Refusal {
-  const limit = `${Math.round(maxBytes / 2 ** 20).toLocaleString("en-US")} MiB`;
+  const limit = `${figure(Math.round(maxBytes / 2 ** 20))} MiB`;
   return new Refusal(
     "too_large",
     `The file is over the limit of ${limit}. Compress it, or use the command line.`,

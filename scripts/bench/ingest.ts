@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { figure } from "@/lib/core/text/numbers";
 import { type Benchmark, timeAndMemory } from "./benchmark";
 import { measureCommand } from "./clients";
 import { scratchFolder } from "./measure";
@@ -26,7 +27,7 @@ export const ingest: Benchmark = async ({ data }) => {
 
   const [small, middling, large] = [await add(1), await add(4), await add(12)];
   const finding = (run: typeof small) => ({
-    what: `${run.pages.toLocaleString("en-US")} pages`,
+    what: `${figure(run.pages)} pages`,
     measured: `${Math.round(run.speed)} pages a second per core; ${timeAndMemory(run)}`,
   });
   const growth = large.megabytes / middling.megabytes;

@@ -7,6 +7,7 @@ import { answers, runs } from "@/db/schema/evaluations";
 import { jobs } from "@/db/schema/jobs";
 import { promptSets } from "@/db/schema/tasks";
 import { seededRandom } from "@/lib/core/stats/random";
+import { figure } from "@/lib/core/text/numbers";
 import type { Benchmark, Finding } from "./benchmark";
 import { mmluOn } from "./clients";
 import { insidePortal, sessionOf } from "./inside-portal";
@@ -112,7 +113,7 @@ async function measureReaders(portal: Portal): Promise<Finding[]> {
       ];
       const { done, status } = only(await db().select().from(jobs).where(eq(jobs.id, running.id)));
       if (status !== "running") throw new Error(`The evaluation was ${status} before the readers ended.`);
-      const measured = `${stored.toLocaleString("en-US")} before, ${done.toLocaleString("en-US")} meanwhile`;
+      const measured = `${figure(stored)} before, ${figure(done)} meanwhile`;
       return [{ what: "Answers stored", measured }, ...findings];
     },
     { latencyMs: 50, capacity: 16 },

@@ -1,6 +1,6 @@
 import { STATUSES } from "@/lib/core/corpus/document";
 import { Refusal } from "@/lib/core/errors";
-import { counted } from "@/lib/core/text/numbers";
+import { counted, figure } from "@/lib/core/text/numbers";
 import { type CorpusDetails, citation, type DocumentSummary } from "@/lib/features/corpus/schemas";
 import type { Api } from "@/lib/router";
 import { print, printDownload, printJson, printTable, say } from "./output";
@@ -19,7 +19,7 @@ export async function allDocuments(api: Api, id: string): Promise<DocumentSummar
 /** Such as "2 held, 1 duplicate"; empty if every document is ready. */
 export function notReady({ documents }: Pick<CorpusDetails, "documents">): string {
   const others = STATUSES.filter((status) => status !== "ready" && documents[status] > 0);
-  return others.map((status) => `${documents[status].toLocaleString("en-US")} ${status}`).join(", ");
+  return others.map((status) => `${figure(documents[status])} ${status}`).join(", ");
 }
 
 export function exportCorpus(name: string): Promise<void> {
@@ -41,7 +41,7 @@ export async function listCorpora({ json }: { json?: boolean }): Promise<void> {
     ["Name", "Profile", "Ready", "Tokens", "Not ready"],
     corpora.map((corpus) => [
       ...[corpus.name, corpus.profile, String(corpus.documents.ready)],
-      ...[corpus.tokens.toLocaleString("en-US"), notReady(corpus)],
+      ...[figure(corpus.tokens), notReady(corpus)],
     ]),
   );
 }
@@ -52,7 +52,7 @@ export async function listDocuments({ json }: { json?: boolean }, name: string):
   printTable(
     ["File", "Number", "Date", "Tokens", "Status"],
     documents.map(({ file, type, number, date, tokens, status, reason }) => [
-      ...[file, type ? `${type} ${number}` : "", date ?? "", tokens.toLocaleString("en-US")],
+      ...[file, type ? `${type} ${number}` : "", date ?? "", figure(tokens)],
       reason ? `${status}: ${reason}` : status,
     ]),
   );

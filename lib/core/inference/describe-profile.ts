@@ -1,3 +1,4 @@
+import { figure } from "@/lib/core/text/numbers";
 import type { ServerProfile } from "./profile";
 
 export const familyNames: Record<ServerProfile["family"], string> = {
@@ -20,7 +21,7 @@ export function describeProfile(profile: ServerProfile): string[] {
     describeContinuations(profile),
     contextLength === null
       ? "Does not report its context length."
-      : `The context holds ${contextLength.toLocaleString("en-US")} tokens.`,
+      : `The context holds ${figure(contextLength)} tokens.`,
     profile.thinking && "The model reasons before it answers in chat. Its reasoning is set aside.",
     profile.refusedFields?.includes("temperature") &&
       "The model refuses a temperature, so its answers can differ from run to run.",

@@ -5,6 +5,7 @@ import { taskOverlaps } from "@/db/schema/lineage";
 import { promptSets } from "@/db/schema/tasks";
 import { VERDICT_WORDING } from "@/lib/core/scoring/display";
 import type { Verdict } from "@/lib/core/scoring/summary";
+import { figure } from "@/lib/core/text/numbers";
 import { readAncestry } from "./ancestry";
 
 interface Scored {
@@ -38,7 +39,7 @@ function marksOf(overlaps: Partial<Overlap>[]): Verdict[] {
   const found = (kind: Verdict["kind"], what: "questions" | "documents", label: string) => {
     const counts = overlaps.flatMap((overlap) => overlap[what] || []);
     // Two sets may hold the same ones, so their counts do not add up.
-    const count = `${counts.length > 1 ? "at least " : ""}${Math.max(...counts).toLocaleString("en-US")}`;
+    const count = `${counts.length > 1 ? "at least " : ""}${figure(Math.max(...counts))}`;
     return counts.length > 0 ? [mark(kind, `${label} ${count} of the task's ${what}. `)] : [];
   };
   return [

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { findableName } from "@/lib/core/input-rules";
 import { jobProgress } from "@/lib/core/jobs/progress";
-import { counted } from "@/lib/core/text/numbers";
+import { counted, figure } from "@/lib/core/text/numbers";
 import { KINDS } from "@/lib/core/training-data/example";
 import {
   type GateReport,
@@ -68,7 +68,7 @@ export const SPLIT_LABELS = { train: "Training", validation: "Validation" };
 
 /** Such as "950 rows for training, 50 for validation". */
 export function describeRows({ train, validation }: Report): string {
-  return `${counted(train, "row")} for training, ${validation.toLocaleString("en-US")} for validation`;
+  return `${counted(train, "row")} for training, ${figure(validation)} for validation`;
 }
 
 export function removalLines({ removed }: Pick<Report, "removed">): [string, number][] {

@@ -1,4 +1,5 @@
 import { Readable } from "node:stream";
+import { figure } from "@/lib/core/text/numbers";
 import { OutboundFailure, type ReplyBody } from "./request";
 
 export const MAX_REPLY_BYTES = 64 * 2 ** 20;
@@ -6,7 +7,7 @@ export const MAX_REPLY_BYTES = 64 * 2 ** 20;
 export function oversized(maxBytes: number): OutboundFailure {
   return new OutboundFailure(
     "oversized",
-    `The server's reply is larger than the limit of ${maxBytes.toLocaleString("en-US")} bytes. Check the address.`,
+    `The server's reply is larger than the limit of ${figure(maxBytes)} bytes. Check the address.`,
   );
 }
 
