@@ -49,6 +49,7 @@ const ALLOWED = {
   "boards.create": "evaluator",
   "boards.export": "leader evaluator trainer",
   "boards.get": "leader evaluator trainer",
+  "boards.handOver": HOST_ONLY,
   "boards.list": "leader evaluator trainer",
   "boards.remove": "evaluator",
   "boards.runMissing": "evaluator",

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "@/package.json";
+import { addBoardCommands } from "./commands/board";
 import { addClusterCommands } from "./commands/cluster";
 import { addCompareCommand } from "./commands/compare";
 import { addCorpusCommands } from "./commands/corpus";
@@ -32,6 +33,7 @@ export function buildProgram(): Command {
   addServeCommands(program);
   addEvalCommand(program);
   addCompareCommand(program);
+  addBoardCommands(program);
   addDatasetCommands(program);
   addCurateCommand(program);
   addCorpusCommands(program);

@@ -7,6 +7,7 @@ import { datasetGrants } from "@/db/schema/datasets";
 import { newModel, newTask, setDataset } from "@/e2e/support/boards";
 import { apiAs } from "@/e2e/support/evaluating";
 import { addUser, withInstallation } from "@/e2e/support/installation";
+import { OPERATOR } from "@/lib/core/access/actor";
 
 withInstallation();
 
@@ -160,6 +161,28 @@ test.each([{ disabledAt: new Date() }, { roles: ["leader"] }])(
     expect(await tasksSeen(leader, { id })).toEqual([open.name]);
   },
 );
+
+test("the operator hands over a disabled maker's boards, which share nothing until their new maker does", async () => {
+  const { owner, grant, settings } = await results();
+  const [maker, leader] = [await addUser("evaluator"), await addUser("leader")];
+  await grant(maker);
+  const { id } = await apiAs(maker).boards.create({ ...settings, roles: ["leader"], userIds: [leader.id] });
+  const other = await apiAs(owner).boards.create({ ...settings, name: "Other", userIds: [leader.id] });
+  await db().update(users).set({ disabledAt: new Date() }).where(eq(users.id, maker.id));
+  const give = (from, to) => apiAs(OPERATOR).boards.handOver({ from, to });
+
+  for (const to of [leader.email, maker.email, "nobody@example.test"])
+    await expect(give(owner.email, to)).rejects.toMatchObject({ code: "invalid" });
+  expect(await give(maker.email.toUpperCase(), owner.email)).toEqual([{ id, name: settings.name }]);
+  expect(await apiAs(leader).boards.list()).toMatchObject([{ id: other.id }]);
+  const records = await db().select().from(auditLog).where(eq(auditLog.action, "board.hand-over"));
+  expect(records).toMatchObject([{ objectId: id, details: { from: maker.email, to: owner.email } }]);
+  expect(JSON.stringify(records)).not.toContain(settings.name);
+
+  await apiAs(owner).boards.update({ id, ...settings, userIds: [leader.id] });
+  expect(await tasksSeen(leader, { id })).toEqual(settings.tasks.toSorted());
+  expect(await apiAs(owner).boards.remove({ id })).toEqual({ id });
+});
 
 test("a trainer gets no link to the audit of someone else's run", async () => {
   const { owner, settings } = await results();

@@ -1,6 +1,7 @@
 import { create, remove, update } from "./change-board";
 import { choices } from "./choices";
 import { exportBoard } from "./export-board";
+import { handOver } from "./hand-over";
 import { runMissing } from "./run-missing";
 import { allResults, get, list } from "./view-board";
 
@@ -15,6 +16,7 @@ export const operations = {
   create,
   update,
   remove,
+  handOver,
   export: exportBoard,
   runMissing,
 };
