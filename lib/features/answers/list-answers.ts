@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { holdsDatasetRight, revealQuestions } from "@/lib/features/datasets";
-import { describeRun, findRun } from "@/lib/features/evaluations";
+import { describeRun, findEvaluation, findRun, mayDelete } from "@/lib/features/evaluations";
 import { runDetail } from "@/lib/features/evaluations/schemas";
 import { operation } from "@/lib/platform/operation";
 import { readAnswers } from "./read-answers";
@@ -21,6 +21,7 @@ export const listAnswers = operation("answers:view")
       run: runDetail,
       subjects: z.array(z.string()),
       mayExport: z.boolean(),
+      mayDelete: z.boolean(),
       answers: z.array(auditedAnswer),
       /** What to pass as `after` and as `before` for the next and the previous page. */
       next: answerKey.nullable(),
@@ -37,6 +38,7 @@ export const listAnswers = operation("answers:view")
       run: describeRun(found),
       subjects: found.promptSet.subjects,
       mayExport: await holdsDatasetRight(actor, found.dataset, "export"),
+      mayDelete: mayDelete(actor, await findEvaluation(actor, found.run.evaluationId)),
       answers,
       next: (input.before || more ? answers.at(-1)?.key : null) ?? null,
       previous: ((input.before ? more : input.after) ? answers[0]?.key : null) ?? null,

@@ -12,14 +12,12 @@ import { isLiveJob } from "@/lib/platform/jobs/lifecycle";
 import { operation } from "@/lib/platform/operation";
 import { requireControl } from "./control-evaluation";
 import { EVALUATE, inputOf } from "./plan-input";
-import { byId } from "./read-evaluations";
+import { byId, mayDelete } from "./read-evaluations";
 import { findRun } from "./runs";
 import { deleteUnusedPrompts } from "./unused-prompts";
 
-/** One that the host's operator started belongs to all who may steer it. */
 async function requireOwn(actor: Actor, id: string): Promise<void> {
-  const { createdBy } = await requireControl(actor, id);
-  if (actor.kind === "user" && createdBy !== null && createdBy !== actor.id)
+  if (!mayDelete(actor, await requireControl(actor, id)))
     throw new Refusal("forbidden", "Only whoever started an evaluation can delete it or its runs.");
 }
 

@@ -6,6 +6,7 @@ import { getEvaluation, watchEvaluation } from "./read-evaluations";
 import { listCorpora } from "./retrieval";
 import { startEvaluation } from "./start-evaluation";
 
+export { findEvaluation, mayDelete } from "./read-evaluations";
 export { describeRun, type FoundRun, findRun, findRuns, mayFollow, withTheirData } from "./runs";
 export { freezeEvaluation, queueEvaluation } from "./start-evaluation";
 export { findRescorings, startRescoring } from "./start-rescoring";

@@ -31,6 +31,10 @@ export async function findEvaluation(actor: Actor, id: string): Promise<Job> {
   return job;
 }
 
+/** One that the host's operator started belongs to all who may steer it. */
+export const mayDelete = (actor: Actor, { createdBy }: Job) =>
+  actor.kind === "operator" || createdBy === null || createdBy === actor.id;
+
 export async function describeEvaluations(actor: Actor, found: { job: Job; progress?: JobProgress }[]) {
   const ofThese = inArray(
     runs.evaluationId,
@@ -85,7 +89,11 @@ export const getEvaluation = operation("evaluations:run")
   .handler(async ({ input, context: { actor } }) => {
     const job = await findEvaluation(actor, input.id);
     const described = await describeEvaluation(actor, job);
-    return { ...described, results: resultsOf(described.runs, inputOf(job).groups) };
+    return {
+      ...described,
+      results: resultsOf(described.runs, inputOf(job).groups),
+      mayDelete: mayDelete(actor, job),
+    };
   });
 
 export const watchEvaluation = operation("evaluations:run")

@@ -123,6 +123,7 @@ export const evaluationBrief = z.object({
 export const evaluationDetail = evaluationBrief.extend({
   runs: z.array(runDetail),
   results: z.array(result),
+  mayDelete: z.boolean(),
 });
 
 export const prompt = z.union([

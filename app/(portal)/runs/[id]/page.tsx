@@ -28,7 +28,7 @@ export default async function AuditPage({ params, searchParams }: AuditPageProps
   const id = Number((await params).id);
   const { state, subject, text, after, before } = await searchParams;
   const filter = { state: ANSWER_STATES.find((known) => known === state), subject, text };
-  const { run, subjects, mayExport, answers, next, previous } = await api.answers.list({
+  const { run, subjects, mayExport, mayDelete, answers, next, previous } = await api.answers.list({
     id,
     ...filter,
     after,
@@ -54,7 +54,7 @@ export default async function AuditPage({ params, searchParams }: AuditPageProps
                 Download answers
               </ButtonLink>
             )}
-            <DeleteRun id={id} evaluationId={run.evaluationId} />
+            {mayDelete && <DeleteRun id={id} evaluationId={run.evaluationId} />}
           </>
         }
       />

@@ -12,7 +12,13 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { isLive } from "@/lib/core/jobs/progress";
 import type { EvaluationBrief } from "@/lib/features/evaluations/schemas";
 
-export function Controls({ evaluation: { id, status, runs } }: { evaluation: EvaluationBrief }) {
+export function Controls({
+  evaluation: { id, status, runs },
+  mayDelete,
+}: {
+  evaluation: EvaluationBrief;
+  mayDelete: boolean;
+}) {
   const router = useRouter();
   const live = isLive(status);
   const resumable =
@@ -57,7 +63,7 @@ export function Controls({ evaluation: { id, status, runs } }: { evaluation: Eva
           See the leaderboard
         </ButtonLink>
       )}
-      {!live && (
+      {!live && mayDelete && (
         <ConfirmButton
           title="Delete this evaluation?"
           description="Its runs and answers go for good, and boards show each model's run before them."

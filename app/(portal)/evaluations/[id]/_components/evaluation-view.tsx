@@ -39,7 +39,7 @@ export function EvaluationView({ stored }: { stored: EvaluationDetail }) {
               `, and ended ${formatDuration((Date.parse(finishedAt) - Date.parse(createdAt)) / 1000)} later`}
           </>
         }
-        actions={<Controls evaluation={evaluation} />}
+        actions={<Controls evaluation={evaluation} mayDelete={stored.mayDelete} />}
       />
       {!ended && (
         <Card>
