@@ -1,10 +1,11 @@
-import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { startModelServer } from "./servers/model-server";
 import { expectAccessible } from "./support/accessibility";
 import { jsonLines } from "./support/exam";
 import { expect, test, withPortal } from "./support/portal";
+import { scratchFolder } from "./support/scratch";
 import { solveTopical, topicalExam } from "./support/topical-exam";
 
 let server;
@@ -21,7 +22,7 @@ test.beforeAll(async () => {
   mkdirSync(downloads, { recursive: true });
   symlinkSync(downloads, path.join(portal.home, "models"));
   const rows = topicalExam(200, "<b>Quiz</b> ");
-  const file = path.join(mkdtempSync(path.join(os.tmpdir(), "milbench-curation-")), "exam.jsonl");
+  const file = path.join(scratchFolder(), "exam.jsonl");
   writeFileSync(file, jsonLines([...rows, rows[0], { ...rows[0], question: "Fill in __________" }]));
   await portal.cli("dataset", "import", file, "--name", "exam");
 });

@@ -1,10 +1,9 @@
-import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
-import os from "node:os";
-import path from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
 import { startHubServer } from "./servers/hub-server";
 import { startModelServer } from "./servers/model-server";
 import { jsonLines, writeExam } from "./support/exam";
 import { expect, test, withPortal } from "./support/portal";
+import { scratchFolder } from "./support/scratch";
 
 let hub;
 const portal = withPortal(async () => {
@@ -98,7 +97,7 @@ test("a task added by command is close-hold: shown on request, and never to a tr
   await portal.cli("task", "add", writeExam().file);
   expect(await portal.cli("task", "list")).toMatch(/^exam +30 +5 +ready, close-hold$/m);
   expect(await portal.cli("task", "show", "exam")).toContain("What is 0 plus 10?");
-  const folder = mkdtempSync(path.join(os.tmpdir(), "milbench-export-"));
+  const folder = scratchFolder();
   await portal.cli("task", "export", "exam", folder);
   expect(readdirSync(folder)).toEqual(["milbench_exam.jsonl", "milbench_exam.yaml"]);
 
