@@ -51,7 +51,7 @@ test("an instructor corrects an exam's reading, and has a task", async ({ page }
   await page.getByLabel("Course").fill("MS200");
   await button(page, "Import").click();
 
-  await expect(page.getByText("Version 1 is close-hold, and holds dev 5, test 25.")).toBeVisible();
+  await expect(page.getByText("Version 1 is close-hold. Rows in each split: dev 5, test 25.")).toBeVisible();
   bankUrl = await link(page, "Open the dataset").getAttribute("href");
   await link(page, "Evaluate a model on it").click();
   await expect(page).toHaveURL("/evaluations/new?task=MS200+midterm");
@@ -141,5 +141,5 @@ test("a failed import from the Hub keeps the form, and the next one is public", 
   await page.getByLabel("Repository").press("End");
   await page.getByLabel("Repository").press("s");
   await button(page, "Import").click();
-  await expect(page.getByText("Version 1 is public, and holds train 1.")).toBeVisible();
+  await expect(page.getByText("Version 1 is public. Rows in each split: train 1.")).toBeVisible();
 });

@@ -63,8 +63,7 @@ test("a trainer goes from publications to an exported training set", async ({ pa
   await page.getByLabel("Files", { exact: true }).setInputFiles(PUBLICATIONS);
   await expect(page.getByRole("link", { name: /^Supplying/ })).toHaveCount(4);
 
-  await link(page, "Synthetic Q&A").first().click();
-  await link(page, "Generate pairs").click();
+  await link(page, "Generate pairs from it").click();
   await page.getByLabel("Name", { exact: true }).fill("supply-qa");
   await page.getByLabel("Generator", { exact: true }).selectOption({ label: "writer" });
   for (const box of (await page.getByRole("group", { name: "Categories" }).getByRole("checkbox").all()).slice(

@@ -3,7 +3,7 @@
 import { CircleUser, LogOut, Menu, X } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import type { Role } from "@/lib/core/access/permissions";
 import { Logo } from "./logo";
@@ -24,6 +24,15 @@ const ITEM =
 export function Sidebar({ user, signOut }: SidebarProps) {
   const pathname = usePathname();
   const [open, setOpen] = useState(false);
+  const nav = useRef<HTMLElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the current entry changes with the path
+  useEffect(() => {
+    const [list, entry] = [nav.current, nav.current?.querySelector("[aria-current]")];
+    if (!list || !entry) return;
+    // Not scrollIntoView, after which the Tab key would start from the entry.
+    const [frame, { top, bottom, height }] = [list.getBoundingClientRect(), entry.getBoundingClientRect()];
+    list.scrollTop += Math.max(0, bottom + height - frame.bottom) + Math.min(0, top - frame.top);
+  }, [pathname]);
   const linkTo = (entry: { href: string; also?: string }) => ({
     href: entry.href,
     prefetch: false,
@@ -58,6 +67,7 @@ export function Sidebar({ user, signOut }: SidebarProps) {
       </div>
       <div className={`${open ? "flex" : "hidden"} min-h-0 grow flex-col justify-between lg:flex`}>
         <nav
+          ref={nav}
           aria-label="Main"
           className="scroll-shadow grid gap-4 lg:gap-3 px-3 pt-1 pb-3 lg:overflow-y-auto sm:max-lg:grid-cols-3"
         >

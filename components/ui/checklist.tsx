@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "./button";
 import { FieldGroup } from "./field";
+import { useDismissError } from "./form";
 
 export interface ChecklistOption {
   value: string;
@@ -31,8 +32,11 @@ export function Checklist({ options, chosen, onChange, ...field }: ChecklistProp
   const shown = options.filter(({ label }) => label.toLowerCase().includes(search.trim().toLowerCase()));
   const open = shown.filter(({ disabled }) => !disabled).map(({ value }) => value);
   const allChosen = open.every((value) => chosen.includes(value));
-  const choose = (values: string[], on: boolean) =>
+  const dismissError = useDismissError();
+  function choose(values: string[], on: boolean) {
+    dismissError(field.name);
     onChange([...chosen.filter((value) => !values.includes(value)), ...(on ? values : [])]);
+  }
 
   return (
     <FieldGroup {...field} className="rounded-lg border">

@@ -10,12 +10,15 @@ import { useHydrated } from "./use-hydrated";
 
 const NO_ERRORS: ReturnType<typeof placeErrors> = { byField: {}, general: [] };
 
-const FormContext = createContext({ pending: false, errors: NO_ERRORS });
+const FormContext = createContext({ pending: false, errors: NO_ERRORS, dismiss: (_name: string) => {} });
 
 export function useFieldError(name: string | undefined): string | undefined {
   const { errors } = useContext(FormContext);
   return name ? errors.byField[name] : undefined;
 }
+
+/** Takes a field's error away until the next submission. */
+export const useDismissError = () => useContext(FormContext).dismiss;
 
 interface FormProps<Data> extends ActionOptions<Data> {
   /** Such as `(form) => save({ name: String(form.get("name")) })`. */
@@ -35,6 +38,7 @@ export function Form<Data>(props: FormProps<Data>) {
   const { action, onSuccess, success, resetOnSuccess, renderError, onChange, className, children } = props;
   const form = useRef<HTMLFormElement>(null);
   const [fieldNames, setFieldNames] = useState<string[]>([]);
+  const [dismissed, setDismissed] = useState<{ of?: ActionError; names: string[] }>({ names: [] });
   const { run, pending, error, data } = useAction(action, {
     onSuccess(result) {
       if (resetOnSuccess) form.current?.reset();
@@ -42,7 +46,11 @@ export function Form<Data>(props: FormProps<Data>) {
     },
   });
   const ownDisplay = error && renderError?.(error);
-  const errors = error && !ownDisplay ? placeErrors(error, fieldNames) : NO_ERRORS;
+  const { byField, general } = error && !ownDisplay ? placeErrors(error, fieldNames) : NO_ERRORS;
+  const gone = dismissed.of === error ? dismissed.names : [];
+  const standing = Object.entries(byField).filter(([name]) => !gone.includes(name));
+  const errors = { byField: Object.fromEntries(standing), general };
+  const dismiss = (name: string) => setDismissed({ of: error, names: [...gone, name] });
 
   useEffect(() => {
     if (!error) return;
@@ -66,7 +74,7 @@ export function Form<Data>(props: FormProps<Data>) {
         run(new FormData(event.currentTarget, event.nativeEvent.submitter));
       }}
     >
-      <FormContext value={{ pending, errors }}>
+      <FormContext value={{ pending, errors, dismiss }}>
         {errors.general.length > 0 && <Callout tone="danger">{errors.general.join("\n")}</Callout>}
         {children}
         {ownDisplay}

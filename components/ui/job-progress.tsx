@@ -19,12 +19,13 @@ export function JobProgressView({ progress, refusal, reconnecting }: JobProgress
   if (refusal) return <Callout tone="danger">{refusal}</Callout>;
   const share = progress?.status === "completed" ? 1 : progress?.total ? progress.done / progress.total : 0;
   const percent = Math.min(100, Math.floor(share * 100));
+  const stage = progress && isLive(progress.status) && progress.stage;
   return (
     <div className="space-y-2.5">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
         <span role="status" className="flex items-center gap-3 font-medium text-strong">
           <StatusBadge status={progress?.status ?? "queued"} />
-          {reconnecting ? "Reconnecting to the portal…" : progress?.stage}
+          {reconnecting ? "Reconnecting to the portal…" : stage}
         </span>
         <span className="ml-auto text-muted tabular-nums">{progress && describeProgress(progress)}</span>
       </div>

@@ -2,17 +2,13 @@ import fs from "node:fs";
 import { expect } from "vitest";
 import { ROLES } from "@/lib/core/access/permissions";
 import { startPortal } from "./portal-process";
+import { preloading, SET_COUNTS, setRequestCount } from "./request-counts";
 
 const HEAP_MB = 384;
 const RESIDENT_MB = 768;
 const CAP = `--max-old-space-size=${HEAP_MB}`;
 const PRINT_STATUS = `process.on("exit", () => console.error(process.getBuiltinModule("fs").readFileSync("/proc/self/status", "utf8")))`;
-/** No test could send 30,000 requests in a minute, so a header begins the minute with some counted already. */
-const SET_COUNTS = `process.getBuiltinModule("diagnostics_channel").subscribe("http.server.request.start", ({ request }) => {
-  const counts = request.headers["x-test-counts"];
-  if (counts) globalThis.milbenchRates = { until: Date.now() + 60000, counts: new Map(JSON.parse(counts)) };
-})`;
-const cappedWith = (script) => `${CAP} --import=data:text/javascript,${encodeURIComponent(script)}`;
+const cappedWith = (script) => `${CAP} ${preloading(script)}`;
 
 const read = (file) => fs.readFileSync(file, "utf8");
 const peakOf = (status) => Number(/^VmHWM:\s+(\d+)/m.exec(status)[1]) / 1024;
@@ -31,10 +27,7 @@ export async function startCappedPortal() {
   return {
     ...{ ...portal, headers, send, post, get },
     finished: async (id) => (await send(`/jobs/${id}/events`, undefined, "GET")).text(),
-    setRequestCount: (userId, count) =>
-      fetch(`${portal.url}/api/health`, {
-        headers: { "x-test-counts": JSON.stringify([[`requests ${userId}`, count]]) },
-      }),
+    setRequestCount: (userId, count) => setRequestCount(portal.url, userId, count),
     /** What a command says in refusing. */
     async refusedCommand(args, settings = {}) {
       const NODE_OPTIONS = cappedWith(PRINT_STATUS);

@@ -6,6 +6,7 @@ import { cache } from "react";
 import { db } from "@/db/client";
 import { can, type UserActor } from "@/lib/core/access/actor";
 import type { Permission } from "@/lib/core/access/permissions";
+import type { Refusal } from "@/lib/core/errors";
 import { recordAudit } from "@/lib/platform/audit";
 import { toOperationError } from "@/lib/platform/operation-errors";
 import { router } from "@/lib/router";
@@ -49,7 +50,12 @@ export async function requirePage(permission: Permission): Promise<UserActor> {
 export const api = createRouterClient(router, {
   async context(options: CallOptions) {
     const user = await visitor();
-    if (user) limitRate("requests", user.id);
+    try {
+      if (user) limitRate("requests", user.id);
+    } catch (refusal) {
+      // Of all that a page throws, only the digest reaches the browser's error page.
+      throw Object.assign(refusal as Refusal, { digest: "rate_limited" });
+    }
     return { identify: async () => user, options };
   },
   interceptors: [

@@ -57,7 +57,7 @@ export default async function RatingsPage({
             rows={rows}
           />
         ) : (
-          <EmptyState icon={<Vote />} title="No votes yet">
+          <EmptyState icon={<Vote />} title={named ? "No votes yet" : "No blind votes yet"}>
             Testers vote on replies in chat.
           </EmptyState>
         )}

@@ -1,3 +1,4 @@
+import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PlainTable } from "@/components/ui/plain-table";
 import { figure } from "@/lib/core/text/numbers";
@@ -6,7 +7,7 @@ import type { CorpusDetails } from "@/lib/features/corpus/schemas";
 const percent = (share: number) => (share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 
 export function Breakdown({
-  corpus: { types, tokens, documents, removedTokens },
+  corpus: { id, types, tokens, documents, removedTokens },
 }: {
   corpus: CorpusDetails;
 }) {
@@ -35,6 +36,11 @@ export function Breakdown({
     <Card
       title="What is ready"
       description={`Viable tokens are those that cleaning kept, at four characters each. It removed ${figure(removedTokens)} more.`}
+      actions={
+        <ButtonLink href={`/admin/synthesis/new?corpus=${id}`} variant="secondary">
+          Generate pairs from it
+        </ButtonLink>
+      }
       flush
     >
       <PlainTable

@@ -47,7 +47,9 @@ export function DocumentTable({ corpusId, documents }: { corpusId: string; docum
         <div key="pages">
           {pages}
           {emptyPages.length > 0 && (
-            <div className="max-w-40 truncate text-muted text-xs">No text: {pageRanges(emptyPages)}</div>
+            <div className="max-w-40 truncate text-muted text-xs">
+              No text on {emptyPages.length > 1 ? "pages" : "page"} {pageRanges(emptyPages)}
+            </div>
           )}
         </div>,
         tokens > 0 && figure(tokens),

@@ -1,6 +1,10 @@
+import { Network } from "lucide-react";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
-import { api } from "@/lib/web/api";
+import { can } from "@/lib/core/access/actor";
+import { api, currentUser } from "@/lib/web/api";
 import { RecipeForm } from "./_components/recipe-form";
 
 export const metadata = { title: "New training job" };
@@ -18,6 +22,7 @@ export default async function NewJobPage({ searchParams }: { searchParams: Promi
     api.boards.list(),
     typeof from === "string" ? api.training.get({ id: from }) : undefined,
   ]);
+  const registers = can(await currentUser(), "clusters:manage");
   const named = ({ id, name }: { id: string; name: string }) => ({ id, name });
   return (
     <>
@@ -33,9 +38,16 @@ export default async function NewJobPage({ searchParams }: { searchParams: Promi
           firstData={data.find((choice) => choice.data.id === set)}
         />
       ) : (
-        <EmptyState title="There is no cluster yet">
-          An administrator registers one on the Clusters page.
-        </EmptyState>
+        <Card flush>
+          <EmptyState
+            icon={<Network />}
+            title="There is no cluster yet"
+            action={registers && <ButtonLink href="/admin/clusters/new">Register a cluster</ButtonLink>}
+          >
+            {!registers && "Ask an administrator to register one. "}It needs no connection to this portal: you
+            can download a job as a bundle, and submit it by hand.
+          </EmptyState>
+        </Card>
       )}
     </>
   );

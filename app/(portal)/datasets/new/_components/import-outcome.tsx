@@ -38,7 +38,7 @@ export function ImportOutcome({ id, onBack }: { id: string; onBack(): void }) {
     <>
       <Card
         title={`Imported ${counted(rows, "row")} into ${name}`}
-        description={`Version ${version} is ${closeHold ? "close-hold" : "public"}, and holds ${describeSplits(splits)}.`}
+        description={`Version ${version} is ${closeHold ? "close-hold" : "public"}. Rows in each split: ${describeSplits(splits)}.`}
       >
         <div className="flex flex-wrap gap-2">
           {task && (

@@ -31,7 +31,7 @@ function Bars({ caption, bars }: { caption: string; bars: Bar[] }) {
           <tr key={place} className="h-6.5">
             <th
               scope="row"
-              className={`wrap-anywhere min-w-14 py-0.5 pr-3 text-left font-normal ${mark === "other" ? "text-muted" : "text-strong"}`}
+              className={`wrap-anywhere min-w-16 py-0.5 pr-3 text-left font-normal ${mark === "other" ? "text-muted" : "text-strong"}`}
             >
               {text}
             </th>
