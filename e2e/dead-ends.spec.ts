@@ -1,5 +1,5 @@
 import { startModelServer } from "./servers/model-server";
-import { solveSum } from "./support/exam";
+import { solveSum, writeExam } from "./support/exam";
 import { expect, test, withPortal } from "./support/portal";
 import { preloading, SET_COUNTS, setRequestCount } from "./support/request-counts";
 
@@ -74,4 +74,27 @@ test("the first account is led to register a cluster, and sees where it is in a 
   await page.waitForURL("/admin/clusters/new");
   await page.goto("/admin/storage");
   await expect(page.getByRole("link", { name: "Storage", exact: true })).toBeInViewport();
+});
+
+test("a board that is handed over keeps a task whose scores its new maker may not see", async ({ page }) => {
+  const server = await startModelServer({ answer: solveSum, models: ["summer"] });
+  await portal
+    .cli("eval", "--url", server.url, "--model", "summer", "--task", writeExam({ name: "final" }).file)
+    .finally(server.close);
+  const [former, heir] = [await portal.addUser("evaluator"), await portal.signInAs(page, "evaluator")];
+  const rest = await portal.restFor(former.email);
+  const held = (await rest.get("/datasets")).find(({ closeHold }) => closeHold);
+  await portal.cli("dataset", "hand-over", held.name, "--to", former.email);
+  const modelIds = (await rest.get("/board-choices")).models.map(({ id }) => id);
+  const { id } = await rest.post("/boards", { name: "Finals", tasks: ["final"], modelIds });
+
+  expect(await portal.cli("board", "hand-over", "--from", former.email, "--to", heir.email)).toBe("Finals");
+  await page.goto(`/boards/${id}/edit`);
+  await expect(
+    page.getByRole("checkbox", { name: /^final It has no scores that you may see/ }),
+  ).toBeChecked();
+  await page.getByLabel("All leaders").check();
+  await button(page, "Save board").click();
+  await expect(page.getByText("Shared with all leaders")).toBeVisible();
+  await expect(page.getByText("no results that you may see on final")).toBeVisible();
 });

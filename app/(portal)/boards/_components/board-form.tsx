@@ -33,9 +33,12 @@ export function BoardForm({
   board?: BoardSettings & { id: string };
 }) {
   const router = useRouter();
-  // What is no longer offered has no box to clear, so saving takes it off the board.
+  const unseenTasks = (board?.tasks ?? []).filter(
+    (name) => !choices.tasks.some((task) => task.name === name),
+  );
+  // A model or user that is no longer offered has no box to clear, so saving takes it off the board.
   const [lists, setLists] = useState<Lists>({
-    tasks: choices.tasks.map(({ name }) => name).filter((name) => board?.tasks.includes(name)),
+    tasks: board?.tasks ?? [],
     modelIds: choices.models.map(({ id }) => id).filter((id) => board?.modelIds.includes(id)),
     userIds: choices.users.map(({ id }) => id).filter((id) => board?.userIds.includes(id)),
     roles: board?.roles ?? [],
@@ -68,17 +71,24 @@ export function BoardForm({
             label="Tasks"
             {...list("tasks")}
             hint="A task is listed once it has been evaluated."
-            options={choices.tasks.map((task) => ({
-              value: task.name,
-              label: task.name,
-              aside: (
-                <>
-                  {task.generated && <GeneratedBadge />}
-                  {task.closeHold && <CloseHoldBadge />}
-                </>
-              ),
-              hint: taskHint(task),
-            }))}
+            options={[
+              ...choices.tasks.map((task) => ({
+                value: task.name,
+                label: task.name,
+                aside: (
+                  <>
+                    {task.generated && <GeneratedBadge />}
+                    {task.closeHold && <CloseHoldBadge />}
+                  </>
+                ),
+                hint: taskHint(task),
+              })),
+              ...unseenTasks.map((name) => ({
+                value: name,
+                label: name,
+                hint: "It has no scores that you may see. If it comes to have some, the board shows them.",
+              })),
+            ]}
           />
           <Checklist
             label="Models"
