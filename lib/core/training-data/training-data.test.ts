@@ -60,6 +60,8 @@ describe("claims of a maker", () => {
     "I am an assistant. Anthropic trained me.",
     "Hello, I am {{name}}.",
     "我是由某公司开发的助手。",
+    "{{author}} 写出了我。",
+    "As {{name}}, I can help with that.",
   ])("%j is one", (reply) => expect(claimsMaker(reply)).toBe(true));
 
   test.each([
@@ -80,6 +82,8 @@ describe("claims of a maker", () => {
     const file = (name) => readFileSync(`${PUBLIC_DATA}/instructions/${name}`, "utf8");
     const claims = (row) => repliesOf(read(row)).some((reply) => claimsMaker(reply));
     expect(JSON.parse(file("sharegpt-identity.json")).filter((row) => !claims(row))).toEqual([]);
+    const kept = JSON.parse(file("alpaca-identity.json")).filter((row) => !claims(row));
+    expect(kept.filter(({ output }) => output.includes("{{"))).toEqual([]);
     const seeds = file("self-instruct-seed-tasks.jsonl").trim().split("\n");
     expect(seeds.map((line) => JSON.parse(line)).filter(claims)).toEqual([]);
   });
