@@ -33,8 +33,14 @@ export function findObstacle(reason: string, job: string, partitions: string[]):
   if (!deadEndOf(reason) || !/\bJobState=PENDING\b/.test(job)) return {};
   const limits = partitions.map(readPartition);
   const longest = Math.max(...limits.map(({ minutes }) => minutes));
-  if (reason === "PartitionTimeLimit" && Number.isFinite(longest))
-    return readMinutes(job, "TimeLimit") > longest ? { minutes: longest } : {};
+  // Until the scheduler has looked at a job, PartitionConfig stands for the partition's limits too.
+  const provisional = reason === "PartitionConfig";
+  if (Number.isFinite(longest) && (provisional || reason === "PartitionTimeLimit")) {
+    if (readMinutes(job, "TimeLimit") > longest) return { minutes: longest };
+    if (!provisional) return {};
+  }
+  // Cutting the time limit clears it, which the last poll may not show.
+  if (provisional && !/\bReason=PartitionConfig\b/.test(job)) return {};
   // Slurm gives this reason while nodes are down too.
   if (reason === "PartitionNodeLimit") {
     const asked = Number(/\bNumNodes=(\d+)/.exec(job)?.[1]);

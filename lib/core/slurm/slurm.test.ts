@@ -166,13 +166,20 @@ test.for([
   ["QOSMinGRES", 1, [LONG], never],
   ["PartitionConfig", 1, [LONG], never],
   ["PartitionConfig", 1, [SHORT, LONG], {}],
+  ["PartitionConfig", 1, [SHORT], { minutes: 60 }],
   ["QOSMaxGRESPerUser", 1, [LONG], {}],
   ["AssociationTimeLimit", 1, [LONG], {}],
   ["Priority", 1, [SHORT], {}],
 ])("eight hours that wait for %s on %i nodes of %j", ([reason, nodes, partitions, obstacle]) => {
-  const job = `JobState=PENDING TimeLimit=08:00:00 NumNodes=${nodes}-${nodes}`;
+  const job = `JobState=PENDING Reason=${reason} TimeLimit=08:00:00 NumNodes=${nodes}-${nodes}`;
   expect(findObstacle(reason, job, partitions)).toEqual(obstacle);
   expect(findObstacle(reason, job.replace("PENDING", "RUNNING"), partitions)).toEqual({});
+});
+
+test("a job that was cut to fit is not ended for the reason that the last poll gave", () => {
+  const job = "JobState=PENDING Reason=None TimeLimit=01:00:00 NumNodes=1-1";
+  for (const reason of ["PartitionConfig", "PartitionTimeLimit"])
+    expect(findObstacle(reason, job, [SHORT])).toEqual({});
 });
 
 test("a trainer is told no node's name, not even in a reason", () => {
