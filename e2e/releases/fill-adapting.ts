@@ -1,28 +1,34 @@
 import { startEmbeddingServer } from "@/e2e/servers/embedding-server";
 import { slurmMissing, startSlurmCluster } from "@/e2e/servers/slurm-cluster";
-import { fakeWeights, registerOverRest } from "@/e2e/support/clusters";
+import { registerOverRest } from "@/e2e/support/clusters";
 import { jsonLines } from "@/e2e/support/exam";
 import { manual } from "@/e2e/support/manual";
 import { topicalExam } from "@/e2e/support/topical-exam";
-import { stepsOf, until } from "./steps";
+import { installStandIn, steeredBase } from "@/e2e/support/training";
+import { stepsOf } from "./steps";
 
-async function serveOnce(rest) {
+const recipeOn = (path) => ({
+  base: { type: "path", path },
+  stages: [{ kind: "chat", data: { type: "set", id: "mix" }, maxSteps: 4 }],
+  resources: { minutes: 30 },
+});
+
+/** Leaves a log, curves, two ended servings and a model with a lineage. */
+async function trainOnce(rest) {
   const slurm = await startSlurmCluster();
   try {
+    installStandIn(slurm);
     const cluster = await registerOverRest(rest, slurm);
-    const weights = await fakeWeights(slurm, "sentry");
-    const serving = `/servings/${(await rest.post("/servings", { clusterId: cluster.id, weights })).id}`;
-    await rest.post(`${serving}/stop`, {});
-    await until(
-      () => rest.get(serving),
-      ({ finishedAt }) => finishedAt,
+    const recipe = recipeOn((await steeredBase(slurm, "sentry")).path);
+    await rest.finished(
+      (await rest.post("/training", { name: "sentry-7b", clusterId: cluster.id, recipe })).id,
     );
   } finally {
     await slurm.stop();
   }
 }
 
-/** Stores a curation, built tasks, clusters, a training job and a serving. Gives the routes that read them. */
+/** Stores a curation, built tasks, clusters, a lineage and training jobs. Gives the routes that read them. */
 export async function fillAdapting(rest) {
   const { finished, imported, corpusOf } = stepsOf(rest);
 
@@ -42,27 +48,24 @@ export async function fillAdapting(rest) {
   const builds = await rest.post("/task-builds", forms);
   for (const { id } of builds) await finished(id, "/task-builds");
 
+  const [[set], models] = await Promise.all([rest.get("/training-sets"), rest.get("/models")]);
+  const second = models.find(({ name }) => name === "second");
+  await finished((await rest.put(`/models/${second.id}/lineage`, { setIds: [set.id] })).jobId);
+  if (!slurmMissing()) await trainOnce(rest);
+
   const carried = await rest.post("/clusters", {
     workFolder: "/scratch/milbench",
     name: "Carried",
     access: "none",
   });
-  const job = await rest.post("/training", {
-    name: "supply-7b",
-    clusterId: carried.id,
-    recipe: {
-      base: { type: "path", path: "/models/base" },
-      stages: [{ kind: "chat", data: { type: "set", id: "mix" } }],
-      resources: { minutes: 30 },
-    },
-  });
-
-  if (!slurmMissing()) await serveOnce(rest);
+  const recipe = recipeOn("/models/base");
+  const job = await rest.post("/training", { name: "supply-7b", clusterId: carried.id, recipe });
 
   return [
     `/curations/${curation}`,
     ...builds.map(({ id }) => `/task-builds/${id}`),
     `/clusters/${carried.id}`,
     `/training/${job.id}`,
+    `/models/${second.id}/lineage`,
   ];
 }
