@@ -1,4 +1,5 @@
 import { Refusal } from "@/lib/core/errors";
+import { figure } from "@/lib/core/text/numbers";
 
 const WINDOW_MS = 60_000;
 
@@ -22,7 +23,7 @@ export function limitRate(kind: keyof typeof PER_MINUTE, who: string | null, now
   const add = (step: number) => void counts.set(key, (counts.get(key) ?? 0) + step);
   if ((counts.get(key) ?? 0) >= PER_MINUTE[kind]) {
     const retryAfter = Math.ceil((until - now) / 1000);
-    const limit = `${PER_MINUTE[kind].toLocaleString("en-US")} ${kind} a minute`;
+    const limit = `${figure(PER_MINUTE[kind])} ${kind} a minute`;
     throw new Refusal("rate_limited", `The limit is ${limit}. Try again in ${retryAfter} seconds.`, {
       details: { retryAfter },
     });

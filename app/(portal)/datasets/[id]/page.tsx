@@ -65,7 +65,7 @@ export default async function DatasetPage({
           title="Versions"
           description="A version never changes. Each score belongs to the one that it was measured on."
         >
-          <VersionTable dataset={{ ...dataset, versions: rows }} />{" "}
+          <VersionTable dataset={{ ...dataset, versions: rows }} />
         </Card>
       </List>
     </>

@@ -4,6 +4,7 @@ import Link from "next/link";
 import { Card } from "@/components/ui/card";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Time } from "@/components/ui/time";
+import { figure } from "@/lib/core/text/numbers";
 import type { TaskDetail } from "@/lib/features/tasks/schemas";
 
 const COLUMNS: Column<TaskDetail["versions"][number]>[] = [
@@ -24,7 +25,7 @@ const COLUMNS: Column<TaskDetail["versions"][number]>[] = [
     className: "wrap-anywhere",
     cell: ({ dataset }) => `${dataset.name}, version ${dataset.version}`,
   },
-  { id: "runs", header: "Runs", align: "right", cell: ({ runs }) => runs.toLocaleString("en-US") },
+  { id: "runs", header: "Runs", align: "right", cell: ({ runs }) => figure(runs) },
 ];
 
 export function Versions({ versions }: Pick<TaskDetail, "versions">) {

@@ -4,6 +4,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { PageHeader } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
+import { figure } from "@/lib/core/text/numbers";
 import { describeRows, KIND_LABELS } from "@/lib/features/training-sets/schemas";
 import { api } from "@/lib/web/api";
 import { BuildProgress, DeleteSet } from "./_components/controls";
@@ -30,7 +31,7 @@ export default async function SetPage({ params, searchParams }: SetPageProps) {
         badges={<Badge tone="neutral">{KIND_LABELS[set.kind]}</Badge>}
         description={
           <>
-            {report && `${describeRows(report)}; about ${report.tokens.toLocaleString("en-US")} tokens. `}
+            {report && `${describeRows(report)}; about ${figure(report.tokens)} tokens. `}
             Made <Time value={set.createdAt} /> by {set.createdBy}
           </>
         }

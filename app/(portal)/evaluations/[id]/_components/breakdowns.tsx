@@ -6,6 +6,7 @@ import { type Column, DataTable } from "@/components/ui/data-table";
 import { Tabs } from "@/components/ui/tabs";
 import { formatScore, metricLabel } from "@/lib/core/scoring/display";
 import type { RunSummary } from "@/lib/core/scoring/summary";
+import { figure } from "@/lib/core/text/numbers";
 import type { RunDetail } from "@/lib/features/evaluations/schemas";
 
 type Slice = RunSummary["subjects"][number];
@@ -41,7 +42,7 @@ function SliceTable({ heading, runs, slicesOf, linked }: SliceTableProps) {
       header: "Questions",
       align: "right",
       className: "py-1.5 text-muted",
-      cell: ({ n }) => n.toLocaleString("en-US"),
+      cell: ({ n }) => figure(n),
       sortValue: ({ n }) => n,
     },
     ...byRun.map(({ run, slices }) => ({

@@ -9,6 +9,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { describeRetrieval } from "@/lib/core/harness/retrieval";
 import { formatScore, metricLabel } from "@/lib/core/scoring/display";
+import { figure } from "@/lib/core/text/numbers";
 import type { RunBrief } from "@/lib/features/evaluations/schemas";
 
 function Running({ run: { done, total, runningScore } }: { run: RunBrief }) {
@@ -17,7 +18,7 @@ function Running({ run: { done, total, runningScore } }: { run: RunBrief }) {
       <ProgressBar value={total ? (100 * done) / total : 0} showAnimation />
       <p className="flex justify-between text-muted text-xs tabular-nums">
         <span>
-          {done.toLocaleString("en-US")} of {total.toLocaleString("en-US")}
+          {figure(done)} of {figure(total)}
         </span>
         {runningScore !== null && <span>{formatScore("acc", runningScore)} right so far</span>}
       </p>

@@ -6,6 +6,7 @@ import { useEffect, useRef } from "react";
 import { Button } from "@/components/ui/button";
 import { LinkTabs } from "@/components/ui/tabs";
 import { ANSWER_STATES } from "@/lib/core/scoring/summary";
+import { figure } from "@/lib/core/text/numbers";
 import type { AnswerFilter } from "@/lib/features/answers/schemas";
 import type { RunDetail } from "@/lib/features/evaluations/schemas";
 import { STATE_LOOKS } from "./answer-states";
@@ -38,7 +39,7 @@ export function AuditFilters({
           {STATE_LOOKS[state].label}
           {counts && counted && (
             <span className="rounded-full bg-subtle px-1.5 text-muted text-xs tabular-nums">
-              {counts[state].toLocaleString("en-US")}
+              {figure(counts[state])}
             </span>
           )}
         </>

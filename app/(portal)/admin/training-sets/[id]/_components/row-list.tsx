@@ -2,6 +2,7 @@ import { SETS } from "@/app/(portal)/admin/training-sets/_components/links";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Pager } from "@/components/ui/pager";
+import { figure } from "@/lib/core/text/numbers";
 import type { Report } from "@/lib/core/training-data/recipe";
 import { type ShownRow, SPLIT_LABELS, SPLITS } from "@/lib/features/training-sets/schemas";
 import { api } from "@/lib/web/api";
@@ -64,8 +65,7 @@ export async function RowList({
         previous={from > 0 ? href(split, from - PAGE_ROWS) : null}
         next={from + PAGE_ROWS < report[split] ? href(split, from + PAGE_ROWS) : null}
       >
-        {rows.length > 0 &&
-          `${from + 1} to ${from + rows.length} of ${report[split].toLocaleString("en-US")}`}
+        {rows.length > 0 && `${from + 1} to ${from + rows.length} of ${figure(report[split])}`}
       </Pager>
     </section>
   );

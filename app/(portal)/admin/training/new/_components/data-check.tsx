@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { LiveJobProgress } from "@/components/ui/job-progress";
 import type { StageData } from "@/lib/core/recipes/recipe";
+import { figure } from "@/lib/core/text/numbers";
 import { useAnswer } from "./use-answer";
 
 interface DataCheckProps {
@@ -74,7 +75,7 @@ export function DataCheck({ data, sequenceLength, round, onCleaned }: DataCheckP
     );
   }
   const tooLong = sequenceLength !== null && check.longestTokens > sequenceLength;
-  const longRow = `The longest row has about ${check.longestTokens.toLocaleString("en-US")} tokens. A row that is longer than the sequence length stops the job, unless the further settings say "excess_length_strategy: drop".`;
+  const longRow = `The longest row has about ${figure(check.longestTokens)} tokens. A row that is longer than the sequence length stops the job, unless the further settings say "excess_length_strategy: drop".`;
   return (
     <div role="status" className="space-y-2">
       <p className="text-muted">No row quotes an evaluation question that is stored here.</p>
