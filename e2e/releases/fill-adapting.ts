@@ -35,7 +35,9 @@ export async function fillAdapting(rest) {
   const rows = topicalExam(120).map(({ field, ...row }) => ({ ...row, subject: field }));
   await imported("/imports", "topics", "topics.jsonl", jsonLines(rows), { public: true });
   const embedder = await startEmbeddingServer();
-  const embeddings = { serverId: (await rest.post("/servers", { url: embedder.url })).id, model: "words" };
+  // Servers are listed by address, so this one must follow the model server whatever their ports.
+  const url = embedder.url.replace("127.0.0.1", "localhost");
+  const embeddings = { serverId: (await rest.post("/servers", { url })).id, model: "words" };
   const wish = { dataset: "topics", name: "topics-small", text: ["question"], size: 30, maxTopics: 4 };
   const curation = (await rest.post("/curations", { ...wish, embeddings })).id;
   await finished(curation, "/curations").finally(embedder.close);
