@@ -43,6 +43,7 @@ test("a trainer takes a folder to a reviewed, searched and exported corpus", asy
   await expect(row(page, "Army Regulations").getByRole("cell").first()).toHaveText("1");
 
   await link(page, "Review").click();
+  await expect(page).toHaveURL(/\?show=held$/);
   await expect(row(page, "depots.pdf")).toContainText('Marked "CUI" on page 2');
   await link(page, "Tokens").click();
   await expect(page).toHaveURL(/\?show=held&sort=-tokens$/);
