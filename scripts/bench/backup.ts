@@ -2,11 +2,11 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import postgres from "postgres";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { formatBytes } from "@/lib/core/bytes";
 import { openPrivateServer } from "@/lib/platform/postgres/private-server";
 import { type Benchmark, timeAndMemory } from "./benchmark";
 import { measureCommand } from "./clients";
-import { scratchFolder } from "./measure";
 
 const [ANSWERS, ROWS, FILE_MIB] = [2_000_000, 500_000, 100];
 

@@ -2,8 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { parse, stringify } from "yaml";
 import { LAUNCHER } from "@/e2e/support/built-product";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { programPath } from "@/lib/platform/program";
-import { type Measured, measure, median, scratchFolder } from "./measure";
+import { type Measured, measure, median } from "./measure";
 
 export interface Target {
   url: string;

@@ -1,7 +1,7 @@
+import { scratchFolder } from "@/e2e/support/scratch";
 import type { Benchmark } from "./benchmark";
 import { type Clients, race, storeTask, twelveSubjects } from "./clients";
 import { fromEachState, judged, STATES } from "./comparison";
-import { scratchFolder } from "./measure";
 import { inspect, lmEvalOnServer, promptfoo } from "./peers";
 import { withInstantServer } from "./servers";
 

@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { fetchEmbeddingModel, inThread } from "@/lib/adapters/embeddings";
 import { cosine, emptyRows, pack, type Rows, rowOf, unpack } from "@/lib/core/curation/vectors";
 import { seededRandom, shuffle } from "@/lib/core/stats/random";
 import { BLOCK_ROWS } from "@/lib/features/curation";
 import type { Benchmark, Finding } from "./benchmark";
-import { measure, scratchFolder } from "./measure";
+import { measure } from "./measure";
 import { readMmlu, readVectors, WIDTH } from "./topics-data";
 
 const TEXTS = 2048;

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { manual } from "@/e2e/support/manual";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { seededRandom } from "@/lib/core/stats/random";
-import { scratchFolder } from "./measure";
 
 const USUAL = {
   questions: 5000,

@@ -4,10 +4,10 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright";
 import { freePort } from "@/e2e/support/free-port";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { programPath } from "@/lib/platform/program";
 import { findChromium } from "@/playwright.config";
 import type { Benchmark } from "./benchmark";
-import { scratchFolder } from "./measure";
 
 const TARGET_SECONDS = 600;
 

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { figure } from "@/lib/core/text/numbers";
 import { type Benchmark, timeAndMemory } from "./benchmark";
 import { measureCommand } from "./clients";
-import { scratchFolder } from "./measure";
 
 const PAGES_PER_CORE = 150;
 

@@ -1,9 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
-import path from "node:path";
 import { text } from "node:stream/consumers";
-import { newFolder } from "@/e2e/support/built-product";
 
 export interface Measured {
   seconds: number;
@@ -54,16 +52,4 @@ export function median(runs: Measured[]): Measured {
   const middle = runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1];
   if (!middle) throw new Error("Nothing was measured.");
   return { ...middle, megabytes: Math.max(...runs.map((run) => run.megabytes)) };
-}
-
-let scratchRoot: string | undefined;
-
-/** A new folder that is deleted when the benchmark ends. */
-export function scratchFolder(): string {
-  if (!scratchRoot) {
-    const root = newFolder("bench");
-    process.on("exit", () => fs.rmSync(root, { recursive: true, force: true }));
-    scratchRoot = root;
-  }
-  return fs.mkdtempSync(path.join(scratchRoot, "run-"));
 }

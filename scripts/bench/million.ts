@@ -1,11 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { openDataset } from "@/lib/adapters/dataset-files";
 import type { Benchmark, Finding } from "./benchmark";
 import { milbench, mmluOn, timed } from "./clients";
 import { describe, STATES } from "./comparison";
 import { MMLU_QUESTIONS } from "./harness-cost";
-import { type Measured, scratchFolder } from "./measure";
+import type { Measured } from "./measure";
 import { withInstantServer } from "./servers";
 
 const MILLION = 1_000_000;

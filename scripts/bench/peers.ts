@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { programPath } from "@/lib/platform/program";
 import type { BenchSettings } from "./benchmark";
 import { type FinishedPrompt, type Launch, readJsonLines, type Target, writeJsonLines } from "./clients";
-import { scratchFolder } from "./measure";
 
 const ONE_TOKEN = {
   output_type: "generate_until",

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startModelServer } from "@/e2e/servers/model-server";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { type Site, startSite } from "@/scripts/faults/site";
 import { importBank } from "@/scripts/faults/workloads";
 import type { Benchmark } from "./benchmark";
-import { scratchFolder } from "./measure";
 
 const WORKERS = 4;
 const SLOTS = 8;

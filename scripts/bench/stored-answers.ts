@@ -7,8 +7,8 @@ import { only } from "@/db/rows";
 import { runOutcomes, runs } from "@/db/schema/evaluations";
 import { jobs } from "@/db/schema/jobs";
 import { models } from "@/db/schema/models";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { programPath } from "@/lib/platform/program";
-import { scratchFolder } from "./measure";
 import type { Portal } from "./portal";
 import { withInstantServer } from "./servers";
 

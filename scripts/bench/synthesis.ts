@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { programPath } from "@/lib/platform/program";
 import { type Benchmark, type Finding, timeAndMemory } from "./benchmark";
 import { measureCommand, type Target } from "./clients";
-import { type Measured, measure, median, scratchFolder } from "./measure";
+import { type Measured, measure, median } from "./measure";
 import { withInstantServer } from "./servers";
 
 const CHUNKS = 5000;

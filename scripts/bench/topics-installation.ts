@@ -4,13 +4,13 @@ import { eq } from "drizzle-orm";
 import { db } from "@/db/client";
 import { only } from "@/db/rows";
 import { curations, embeddingBlocks } from "@/db/schema/curation";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { addTo, emptyRows, pack, type Rows, rowOf } from "@/lib/core/curation/vectors";
 import { seededRandom } from "@/lib/core/stats/random";
 import { BLOCK_ROWS } from "@/lib/features/curation";
 import type { Curation } from "@/lib/features/curation/schemas";
 import { withApi } from "@/scripts/cli/session";
 import { measureCommand } from "./clients";
-import { scratchFolder } from "./measure";
 import { type Labelled, WIDTH } from "./topics-data";
 
 /** Records and their embeddings, made a part at a time so that a million need not be held. */

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { sum } from "@/lib/core/collections";
 import { byLabel, type Counts } from "@/lib/core/curation/selection";
 import { type Benchmark, type BenchSettings, type Finding, timeAndMemory } from "./benchmark";
-import { type Measured, measure, median, scratchFolder } from "./measure";
+import { type Measured, measure, median } from "./measure";
 import { embeddingsOf, type Labelled, readBills, readMmlu, readSib } from "./topics-data";
 import { asEmbedded, type Embedded, installed, paired, writeRecords } from "./topics-installation";
 

@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
+import { scratchFolder } from "@/e2e/support/scratch";
 import { seededRandom } from "@/lib/core/stats/random";
 import { figure } from "@/lib/core/text/numbers";
 import type { Report } from "@/lib/core/training-data/recipe";
 import { splitText } from "@/lib/core/training-data/split-text";
 import { type Benchmark, type BenchSettings, type Finding, timeAndMemory } from "./benchmark";
 import { measureCommand } from "./clients";
-import { scratchFolder } from "./measure";
 
 const ROWS = 800_000;
 /** One row in so many is a copy, and one a copy with a word added. */
