@@ -30,7 +30,8 @@ async function trainOnce(rest) {
 
 /** Stores a curation, built tasks, clusters, a lineage and training jobs. Gives the routes that read them. */
 export async function fillAdapting(rest) {
-  const { finished, imported, corpusOf } = stepsOf(rest);
+  const { finished } = rest;
+  const { imported, corpusOf } = stepsOf(rest);
 
   const rows = topicalExam(120).map(({ field, ...row }) => ({ ...row, subject: field }));
   await imported("/imports", "topics", "topics.jsonl", jsonLines(rows), { public: true });

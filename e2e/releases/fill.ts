@@ -30,7 +30,8 @@ const RULES = ["rifle", "radio", "compass"]
 
 /** Stores something of every kind over REST. Gives the routes that read it, and the unfinished evaluation. */
 export async function fill(rest, { server, issuer }) {
-  const { sendBytes, finished, imported, corpusOf } = stepsOf(rest);
+  const { sendBytes, finished } = rest;
+  const { imported, corpusOf } = stepsOf(rest);
 
   await rest.put("/settings/markings", { banner: "TEST DATA", bannerColor: "blue", consentNotice: "" });
   await rest.put("/settings/document-sites", { sites: ["https://publications.example.test"] });

@@ -23,5 +23,5 @@ export function stepsOf(rest) {
     await finished((await rest.post(`${corpus}/readings`, {})).jobId);
     return corpus;
   }
-  return { sendBytes, finished, imported, corpusOf };
+  return { imported, corpusOf };
 }
